@@ -1,0 +1,21 @@
+"""HTML to one cleaned page: a flat run of text nodes with their places."""
+
+from sitecrawler.page.charset import decode
+from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text, join
+from sitecrawler.page.page import Page, parse
+from sitecrawler.page.walk import HEADINGS
+
+__all__ = [
+    "BLOCK",
+    "CELL",
+    "HEADINGS",
+    "LINE",
+    "SPACE",
+    "TOUCHING",
+    "Box",
+    "Page",
+    "Text",
+    "decode",
+    "join",
+    "parse",
+]

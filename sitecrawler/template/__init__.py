@@ -1,0 +1,1 @@
+"""Learns a site's page types and start delimiters, and applies them."""
