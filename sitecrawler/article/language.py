@@ -37,7 +37,7 @@ def find_language(page: Page, text: str) -> str | None:
     """The language of `text`. What the page declares counts only where the text leaves doubt."""
     sample = _sample(text)
     declared = declared_language(page)
-    if cjk := _cjk_language(sample, declared):
+    if cjk := cjk_language(sample, declared):
         return cjk
     match = detect_language(sample)
     found = _SHORT_CODES.get(match.language or "", match.language)
@@ -70,7 +70,7 @@ def _sample(text: str) -> str:
     return " ".join(text[start : start + _SAMPLE // 3] for start in (0, step, 2 * step))
 
 
-def _cjk_language(sample: str, declared: str | None) -> str | None:
+def cjk_language(sample: str, declared: str | None = None) -> str | None:
     """Chinese, Japanese or Korean, from how the code points are spread over their scripts."""
     cjk = "" if sample.isascii() else "".join(_CJK.findall(sample))
     if not cjk or len(cjk) < _CJK_PER_WORD * len(_WORD.findall(sample)):

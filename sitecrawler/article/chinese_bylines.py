@@ -1,0 +1,200 @@
+"""The authors in a Chinese byline.
+
+A byline is some order of time, authors and other text, set apart by boundary characters. So it is read
+as tokens: a cue says whose names follow, a time or another cue ends them, and mutual information decides
+what is a name. The less the context says, the more the name itself must.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from sitecrawler.article.chinese_names import LONGEST, has_surname, is_place, mutual_information, simplified
+
+# Cues, in Simplified characters. One of a single character counts only beside a mark, as in 文/X.
+_CUES = {
+    "other": "(?:责任|值班|实习|见习|执行|本文|网站|版面|视频|文字|新媒体)?(?:编辑|主编|责编|编审)|小编|美编|校对|校审|审核|审校|审稿|审签"
+    "|[初复终一二三]审|监制|签发|选稿|统筹|策划|制图|制作|排版|设计|剪辑|录入|上传|发布[人者]|出品人|翻译|译者|主播|主持人|嘉宾|指导"
+    "|(?:摄影|摄像|图片|视频)(?:记者|作者|来源)?(?!报道)|作者(?:单位|简介|按|系|为|是|的)|联系作者|联系人|关键[词字]|标签|栏目|分类|点击|浏览|阅读"
+    "|字号|字体|分享|原标题|(?<![一-鿿])(?:图|摄|编|译)(?= ?[/:|])",
+    "source": "(?:本文|文章|稿件|信息|内容)?(?:来源|来自|出处|转自)|出品|供稿单位",
+    "writer": "(?:本文|原文|文章)?作者|撰文|撰稿人?|执笔人?|采写|主笔|编译|供稿人|(?<![一-鿿])(?:图/?文|文/?图|文字|文)(?= ?[/:|·])|^文(?= )",
+    "reporter": "记者|通讯员|实习生|见习生|评论员|观察员|撰述|特派员|报道员",
+    "photo": "摄影?(?!影?报道)|供图|/ ?图|(?<![一-鿿])图(?![一-鿿/])",
+    "closing": "/ ?(?:文图|图文|文)(?![一-鿿])|(?:综合|摄影|图文|现场|联合|外电|连线|专题)?报[道导]|发自|专?电(?![一-鿿])",
+    "time": r"\d[\d年月日时分秒:./ -]*(?:[电讯](?![一-鿿]))?",
+}
+_OUTLET = re.compile(
+    ".*(?:[网报社台刊讯部室局院处站厅组队]|新闻|财经|体育|娱乐|科技|汽车|客户端|媒体|杂志|频道|中心|公司|大学|日报|传媒|视频|在线|之声)"
+)
+_NOBODY = frozenset("佚名 未知 匿名 不详 本站 原创 转载 网络 管理员 综合 其他 本人 系统 来稿 暂无 admin".split())
+_POSTS = frozenset("特约 首席 高级 资深 见习 实习 本报 特派 主任 教授 博士 研究员 等 整理 供稿".split())
+_BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]{2,90})[)\]】〕]")
+_SENTENCE = re.compile(r"[。!;“”]|,[^,]{12}|\?$")
+_LEAD_IN = re.compile(r"[^。,“”]{2,50}?报[道导](?=[ :,)\]】]|$)|[^。,“”]{0,14}记者[ :][一-鿿、 ]{2,16}(?= |:)")
+_APPOSITION = re.compile("[系为是]|现任|单位")
+
+# Bits of mutual information that a name needs: after 作者, after 记者, and with no cue at all.
+_NEEDED = {"writer": -9.0, "reporter": -4.0, "": 2.5}
+_LONGEST_BYLINE = 90
+_LEAD = 60  # An agency's bracket opens within this many characters of the paragraph's start.
+
+
+class Credit(NamedTuple):
+    name: str
+    role: str
+    """"writer" or "reporter" by its cue, "" with none, and "other" for an editor or a photographer."""
+
+
+class _Token(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+def credits_in(line: str, *, is_last: bool = False) -> list[Credit]:
+    """The people that a line credits. A closing (X) counts only in the last line of the text."""
+    line = " ".join(unicodedata.normalize("NFKC", line).replace("丨", "|").replace("∕", "/").split())
+    folded = simplified(line)
+    found = []
+    for start, end, allows_bare in _bylines(folded, is_last):
+        credits = _Reader(line[start:end], folded[start:end]).read()
+        found += [credit for credit in credits if credit.role or allows_bare]
+    return found
+
+
+def _bylines(line: str, is_last: bool) -> Iterator[tuple[int, int, bool]]:
+    """The stretches of a line that are not prose, and whether a name needs no cue there."""
+    if len(line) <= _LONGEST_BYLINE and not _SENTENCE.search(line) and "》(" not in line:
+        yield 0, len(line), True
+        return
+    if lead_in := _LEAD_IN.match(line):
+        yield *lead_in.span(), False
+    for bracket in _BRACKETS.finditer(line):
+        before = line[: bracket.start()].rstrip()
+        closes = not _BRACKETS.sub("", line[bracket.end() :]).strip("。 ")
+        if (closes or bracket.start() < _LEAD) and not before.endswith("》"):
+            yield *bracket.span(1), closes and is_last and before.endswith(("。", "”", "!", "?", ")", "…"))
+    _, stop, rest = line.rpartition("。")
+    if stop and 2 < len(rest) < _LEAD // 2 and not _SENTENCE.search(rest) and not _BRACKETS.search(rest):
+        yield len(line) - len(rest), len(line), False
+
+
+@cache
+def _tokenizer() -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{kind}>{cues})" for kind, cues in _CUES.items()).replace("一-鿿", r"\w"))
+
+
+class _Reader:
+    """One pass over a byline's tokens."""
+
+    def __init__(self, printed: str, text: str) -> None:
+        self.printed = printed
+        self.text = text
+        self.role = ""
+        self.credits: list[Credit] = []
+        self.open = 0
+        """How many of the credits came before the latest cue."""
+        self.strays = 0
+        """Words since then that are no name."""
+
+    def read(self) -> list[Credit]:
+        tokens = self._tokens()
+        for position, token in enumerate(tokens):
+            if token.kind == "word":
+                self._word(token, [later.kind for later in tokens[position + 1 : position + 3]])
+            else:
+                self._cue(token)
+        return self.credits
+
+    def _tokens(self) -> list[_Token]:
+        tokens: list[_Token] = []
+        position = 0
+        masked = re.sub(r"[A-Za-z][\w.]{0,40}@[\w.]+|_[A-Z]+\d*", lambda m: " " * len(m[0]), self.text, flags=re.A)
+        for cue in _tokenizer().finditer(masked):
+            tokens += _words(masked, position, cue.start())
+            tokens.append(_Token(cue.lastgroup or "", *cue.span()))
+            position = cue.end()
+        return tokens + _words(masked, position, len(masked))
+
+    def _cue(self, token: _Token) -> None:
+        labels_next = self.text[token.end : token.end + 2].lstrip().startswith((":", "/", "|"))
+        if token.kind == "photo" or (self.text[token.start : token.end] == "摄影" and not labels_next):
+            if self.text[token.end :].strip(" )]】") == "" or token.kind == "photo":
+                self.credits[self.open :] = [Credit(name, "other") for name, _ in self.credits[self.open :]]
+        elif token.kind == "closing":
+            self.credits[self.open :] = [Credit(n, role or "reporter") for n, role in self.credits[self.open :]]
+        elif token.kind == "time" and self.role in ("", "reporter"):
+            return  # As in 记者曹磊5月13日报道.
+        is_photographer = token.kind == "reporter" and self.role == "other" and self.open == len(self.credits)
+        if not is_photographer:
+            self.role = token.kind if token.kind in ("writer", "reporter", "other", "source") else ""
+        self.open, self.strays = len(self.credits), 0
+
+    def _word(self, token: _Token, following: list[str]) -> None:
+        word = self.text[token.start : token.end]
+        role = self.role
+        if role == "source":  # The outlet comes first, and its reporter may follow.
+            self.role = ""
+            return
+        if word in _POSTS or word.lower() in _NOBODY:
+            return
+        is_closed = following[:1] == ["closing"] or following == ["time", "closing"]
+        is_dated = is_closed or (following[:1] == ["time"] and self.text[token.end].isdigit())
+        if following[:1] == ["reporter"] and self.text[token.end] != " " and len(word) != 3:
+            return  # The outlet in 每经记者.
+        needed = _NEEDED.get(role, _NEEDED["reporter"])
+        if role == "" and is_closed:
+            needed = 0
+        elif self.strays or (role == "writer" and len(self.credits) > self.open):
+            needed = max(needed, _NEEDED["reporter"] if not self.strays else 0)
+        is_follower = len(self.credits) > self.open
+        if is_place(word) and (is_closed or is_follower or role != "writer"):
+            return
+        spans = list(_names(word, needed, is_dated=is_dated, role=role))
+        self.strays += not spans
+        for start, end in spans:
+            name = self.printed[token.start + start : token.start + end]
+            self.credits.append(Credit(name if name.isascii() else name.replace(" ", ""), role))
+
+
+def _words(text: str, start: int, end: int) -> list[_Token]:
+    """Runs between boundary characters. 方 敏 is one: two-character names are padded to align with three."""
+    runs = re.compile(r"[A-Za-z]+(?: [A-Z][a-z]+){0,2}|[^\W\dA-Za-z_] [^\W\dA-Za-z_](?!\w)|[^\W\dA-Za-z_]+(?:[·•][^\W\dA-Za-z_]+)*")
+    return [_Token("word", *run.span()) for run in runs.finditer(text, start, end)]
+
+
+def _names(word: str, needed: float, *, is_dated: bool, role: str) -> Iterator[tuple[int, int]]:
+    """The spans of the names in a run of characters."""
+    if word.isascii() or "·" in word:
+        is_foreign = word[0].isupper() if word.isascii() else len(word) <= 12 and not _OUTLET.fullmatch(word)
+        if is_foreign and len(word) > 2 and (role == "writer" or (role == "reporter" and "·" in word)):
+            yield 0, len(word)
+        return
+    outlet = _OUTLET.match(word)
+    if _is_name(word.replace(" ", ""), needed) and not (outlet and outlet.end() == len(word)):
+        yield 0, len(word)
+    elif outlet and (role or is_dated) and _is_name(word[outlet.end() :], _NEEDED[""]):
+        yield outlet.end(), len(word)
+    elif role and len(word) <= 4 * LONGEST:
+        for cut in sorted(range(2, LONGEST + 1), key=lambda cut: -mutual_information(word[:cut])):
+            name, rest = word[:cut], word[cut:]
+            if not rest or not _is_name(name, _NEEDED["reporter"]):
+                continue
+            if is_place(rest.removeprefix("在").removeprefix("从")) or (role == "writer" and _APPOSITION.match(rest)):
+                yield 0, cut
+                return
+            if _is_name(name, _NEEDED[""]) and _is_name(rest, _NEEDED[""]):
+                yield from ((0, cut), (cut, len(word)))
+                return
+        best = max((word[:2], word[:3]), key=mutual_information)
+        if is_dated and _is_name(best, _NEEDED[""]):  # A place that the data lacks follows it.
+            yield 0, len(best)
+
+
+def _is_name(text: str, needed: float) -> bool:
+    """Only a cue vouches for a pen name, or for a surname that the dictionary lacks."""
+    needed = max(needed, _NEEDED["reporter"]) if len(text) == LONGEST else needed
+    return (needed < 0 or has_surname(text)) and mutual_information(text) >= needed

@@ -1,0 +1,160 @@
+"""The lines round an article's headline and at both ends of its text, where bylines and dates are printed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from sitecrawler.article.clues import Clues
+from sitecrawler.article.site_names import width
+from sitecrawler.article.title import Title
+from sitecrawler.page import LINE, Box, Page, Text
+
+# Class names and ids of the parts of a page that speak of other articles and other people.
+_ELSEWHERE = re.compile(
+    r"comment(?!ary|s?-?(?:count|link|open))|kommentar|(?<![a-z])(?:reply|replies|cmt|pinglun|nav|menu|prev|next)(?![a-z])"
+    r"|related|recommend|sidebar|popular|trending|read-?more|more-?(?:stories|news|posts)|recent|latest"
+    r"|crumb|cookie|newsletter|caption|clock|tweet|testimonial|(?:site|page|global)-?footer"
+)
+_ELSEWHERE_TAGS = frozenset({"nav", "figcaption", "blockquote"})
+_COMMENTS_HEADING = re.compile(
+    r"(?:\d+ )?(?:reader |leser|user )?(?:comments|responses|replies|kommentare|commentaires|comentarios)\W*\d*\W*"
+    r"|(?:related|more|recommended|recent|latest) (?:articles|posts|stories|news)\W*"
+    r"|.{0,4}(?:评论|評論|跟帖|留言|コメント|댓글)\W*\d*\W*|(?:相关|相關|推荐|推薦|热门|熱門|延伸)(?:新闻|新聞|文章|阅读|閱讀|推荐)\W*"
+)
+
+PROSE_WIDTH = 160  # A wider line is a paragraph.
+# How far each area reaches, in texts. Share buttons and a summary often come before the byline.
+_UNDER = 45
+_ABOVE = 10
+_HEAD = 20
+_TAIL = 30
+_AFTER = 35
+_PARAGRAPHS = 3  # An area also ends after this many paragraphs.
+_LONGEST_LINE = 600  # Characters. Of a longer line only the two ends are read.
+
+
+class Line(NamedTuple):
+    text: str
+    """Its texts with a tab between them, since a tag often is all that ends a name."""
+    texts: list[Text]
+    start: int
+    """The position of its first text in `page.texts`."""
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) > PROSE_WIDTH // 2 and width(self.text) > PROSE_WIDTH
+
+
+class Surroundings:
+    """Each area is read when first asked for, without the comments, teasers and menus in it."""
+
+    def __init__(self, page: Page, title: Title | None, body: list[Text], clues: Clues) -> None:
+        self.page = page
+        self.title = title
+        self.body = body
+        self.clues = clues
+        self.body_start = self._position(body[0]) if body else 0
+        self.body_end = self._position(body[-1]) + 1 if body else 0
+        self.headline_end = title.end if title else None
+        # What holds the headline or the text is the article's own, whatever its classes say.
+        own = [page.texts[self.headline_end - 1]] if self.headline_end else []
+        own += body[len(body) // 2 :][:1]
+        self._elsewhere = {box: False for text in own for box in text.box.lineage()}
+
+    @cached_property
+    def under_headline(self) -> list[Line]:
+        """Falls back on what comes just before the text, if the page prints no headline."""
+        if self.headline_end is None:
+            return self._lines(self.body_start - _ABOVE, self.body_start)[::-1]
+        return _few_paragraphs(self._until_comments(self._lines(self.headline_end, self.headline_end + _UNDER)))
+
+    @cached_property
+    def above_headline(self) -> list[Line]:
+        """Nearest first. The site's header, with its clock, is left out."""
+        if not (self.title and self.headline_end):
+            return []
+        headline = self.page.texts[self.headline_end - 1].box
+        lines = self._lines(self.headline_end - _ABOVE, self.headline_end)[::-1]
+        lines = [line for line in lines if line.text not in self.title.text]
+        # A box that starts with the page's first text holds the site's header too.
+        shared = ((line, line.texts[0].box.around(headline)) for line in lines)
+        return [line for line, box in shared if box.start > 0 or box.tag in ("article", "main")]
+
+    @cached_property
+    def head(self) -> list[Line]:
+        lines = self._lines(self.body_start - _ABOVE // 2, self.body_start + _HEAD) if self.body else []
+        first = min(self.headline_end or self.body_start, self.body_start)
+        return _few_paragraphs(line for line in lines if line.start >= first)
+
+    @cached_property
+    def tail(self) -> list[Line]:
+        lines = self._lines(max(self.body_start, self.body_end - _TAIL), self.body_end)
+        return _few_paragraphs(reversed(lines))[::-1]
+
+    @cached_property
+    def after_text(self) -> list[Line]:
+        lines = self._lines(self.body_end, self.body_end + _AFTER) if self.body else []
+        return _few_paragraphs(self._until_comments(lines))
+
+    def is_elsewhere(self, box: Box) -> bool:
+        """Whether a box is part of a comment, a teaser, a caption or a menu."""
+        unknown = []
+        verdict = False
+        for outer in box.lineage():
+            if outer in self._elsewhere:
+                verdict = self._elsewhere[outer]
+                break
+            unknown.append(outer)
+        for outer in reversed(unknown):
+            verdict = self._elsewhere[outer] = verdict or (outer.parent is not None and _is_elsewhere(outer))
+        return verdict
+
+    def _lines(self, start: int, end: int) -> list[Line]:
+        start = max(start, 0)
+        runs: list[tuple[int, list[Text]]] = []
+        is_open = False
+        for position, text in enumerate(self.page.texts[start:end], start):
+            is_open = is_open and text.gap < LINE
+            if not self.is_elsewhere(text.box):
+                if not is_open:
+                    runs.append((position, []))
+                    is_open = True
+                runs[-1][1].append(text)
+        return [Line(_ends("\t".join([text.text for text in run])), run, first) for first, run in runs]
+
+    def _until_comments(self, lines: list[Line]) -> Iterator[Line]:
+        for line in lines:
+            if line.start >= self.body_end and not line.texts[0].link and _opens_comments(line):
+                return
+            yield line
+
+    def _position(self, text: Text) -> int:
+        try:
+            return self.page.texts.index(text, text.box.start)
+        except ValueError:
+            return text.box.start
+
+
+def _opens_comments(line: Line) -> bool:
+    return len(line.text) < 30 and bool(_COMMENTS_HEADING.fullmatch(line.text.lower()))
+
+
+def _is_elsewhere(box: Box) -> bool:
+    names = f"{box.classes} {box.element.attr('id') or ''}"
+    return box.tag in _ELSEWHERE_TAGS or (len(names) > 3 and bool(_ELSEWHERE.search(names.lower())))
+
+
+def _few_paragraphs(lines: Iterable[Line]) -> list[Line]:
+    kept, paragraphs = [], 0
+    for line in lines:
+        kept.append(line)
+        paragraphs += line.is_prose
+        if paragraphs == _PARAGRAPHS:
+            break
+    return kept
+
+
+def _ends(text: str) -> str:
+    half = _LONGEST_LINE // 2
+    return text if len(text) <= _LONGEST_LINE else f"{text[:half]}。{text[-half:]}"
