@@ -22,6 +22,7 @@ class Box:
 
     tag: str
     classes: str
+    id: str | None
     element: Element
     parent: "Box | None"
     index: int

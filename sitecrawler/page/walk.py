@@ -44,7 +44,7 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
     Every node of every page passes here, so it is one loop with no calls on the common path,
     and it keeps its own stack because unclosed tags nest deeper than Python recurses.
     """
-    box = Box(body.tag, body.attr("class") or "", body, None, 0, 0)
+    box = Box(body.tag, body.attr("class") or "", None, body, None, 0, 0)
     texts: list[Text] = []
     boxes = [box]
     stack: list[Iterator[Node]] = []
@@ -72,7 +72,8 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
                     if _GAPS.get(tag, TOUCHING) > gap:
                         gap = _GAPS[tag]
                     if len(node):
-                        box = Box(tag, node.attr("class") or "", node, box, len(boxes), len(texts))
+                        classes = node.attr("class") or ""
+                        box = Box(tag, classes, node.attr("id"), node, box, len(boxes), len(texts))
                         boxes.append(box)
                         if tag == "a" and node.attr("href") is not None:
                             link = box
