@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from sitecrawler.article.clues import Clues
 from sitecrawler.article.site_names import width
 from sitecrawler.article.title import Title
 from sitecrawler.page import LINE, Box, Page, Text
@@ -13,9 +12,10 @@ from sitecrawler.page import LINE, Box, Page, Text
 # Class names and ids of the parts of a page that speak of other articles and other people.
 _ELSEWHERE = re.compile(
     r"comment(?!ary|s?-?(?:count|link|open))|kommentar|(?<![a-z])(?:reply|replies|cmt|pinglun|nav|menu|prev|next)(?![a-z])"
-    r"|related|recommend|sidebar|popular|trending|read-?more|more-?(?:stories|news|posts)|recent|latest"
+    r"|related|recommend|popular|trending|read-?more|more-?(?:stories|news|posts)|recent|latest"
     r"|crumb|cookie|newsletter|caption|clock|tweet|testimonial|(?:site|page|global)-?footer"
 )
+_TAXONOMY = re.compile(r"(?:tag|category|has|with|no)-\S+")
 _ELSEWHERE_TAGS = frozenset({"nav", "figcaption", "blockquote"})
 _COMMENTS_HEADING = re.compile(
     r"(?:\d+ )?(?:reader |leser|user )?(?:comments|responses|replies|kommentare|commentaires|comentarios)\W*\d*\W*"
@@ -49,11 +49,10 @@ class Line(NamedTuple):
 class Surroundings:
     """Each area is read when first asked for, without the comments, teasers and menus in it."""
 
-    def __init__(self, page: Page, title: Title | None, body: list[Text], clues: Clues) -> None:
+    def __init__(self, page: Page, title: Title | None, body: list[Text]) -> None:
         self.page = page
         self.title = title
         self.body = body
-        self.clues = clues
         self.body_start = self._position(body[0]) if body else 0
         self.body_end = self._position(body[-1]) + 1 if body else 0
         self.headline_end = title.end if title else None
@@ -67,7 +66,9 @@ class Surroundings:
         """Falls back on what comes just before the text, if the page prints no headline."""
         if self.headline_end is None:
             return self._lines(self.body_start - _ABOVE, self.body_start)[::-1]
-        return _few_paragraphs(self._until_comments(self._lines(self.headline_end, self.headline_end + _UNDER)))
+        return _few_paragraphs(
+            self._until_comments(self._lines(self.headline_end, self.headline_end + _UNDER))
+        )
 
     @cached_property
     def above_headline(self) -> list[Line]:
@@ -142,7 +143,17 @@ def _opens_comments(line: Line) -> bool:
 
 def _is_elsewhere(box: Box) -> bool:
     names = f"{box.classes} {box.element.attr('id') or ''}"
-    return box.tag in _ELSEWHERE_TAGS or (len(names) > 3 and bool(_ELSEWHERE.search(names.lower())))
+    if box.tag in _ELSEWHERE_TAGS or _is_elsewhere_name(names):
+        return True
+    return (
+        "sidebar" in names and box.end - box.start > _ABOVE * 2
+    )  # A small one may be the article's own margin.
+
+
+@lru_cache(maxsize=4096)  # A site's pages repeat their classes.
+def _is_elsewhere_name(names: str) -> bool:
+    # A blog's post is classed after its tags, which may be any word.
+    return bool(_ELSEWHERE.search(_TAXONOMY.sub("", names.lower())))
 
 
 def _few_paragraphs(lines: Iterable[Line]) -> list[Line]:

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cache
 from typing import NamedTuple
 
-from sitecrawler.article import date_words as words
+from sitecrawler.article.dates import words
 
 _YEARS = range(1900, 2100)
 _CENTURY_PIVOT = 90  # '95 is 1995 and '25 is 2025.
@@ -70,7 +70,9 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
         if "年" in text:
-            text = _pattern("[〇○零一二三四五六七八九]{4}年[^\\d月]{1,2}月[^\\d日]{1,3}日").sub(_in_digits, text)
+            text = _pattern("[〇○零一二三四五六七八九]{4}年[^\\d月]{1,2}月[^\\d日]{1,3}日").sub(
+                _in_digits, text
+            )
     return " ".join(text.split())
 
 
@@ -220,10 +222,14 @@ def _relative_dates(text: str, now: datetime) -> Iterator[Printed]:
         for match in _pattern(form).finditer(text):
             unit, count = match["unit"].lower(), match["count"]
             for seconds, names in words.UNITS.items():
-                if unit in names or any(unit.startswith(name) for name in names if not name.isascii() or name[1:]):
+                if unit in names or any(
+                    unit.startswith(name) for name in names if not name.isascii() or name[1:]
+                ):
                     times = int(count) if count.isdigit() else 0.5 if count == "半" else 1
                     moment = (now - timedelta(seconds=seconds * times)).replace(microsecond=0)
-                    yield Printed(Stamp(moment.date(), moment.timetz() if seconds < 86400 else None), *match.span())
+                    yield Printed(
+                        Stamp(moment.date(), moment.timetz() if seconds < 86400 else None), *match.span()
+                    )
     for back, names in words.DAYS_BACK.items():
         for match in _pattern(f"(?<![a-zа-я一])(?:{'|'.join(names)})(?![a-zа-я])").finditer(text):
             clock, start, end = _clock_beside(match)

@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from itertools import chain
 
-from sitecrawler.article import date_words as words
 from sitecrawler.article.clues import NO_CLUES, Clues
-from sitecrawler.article.date_forms import Printed, Stamp, fold, full_dates, machine_date, partial_dates
+from sitecrawler.article.dates import words
+from sitecrawler.article.dates.forms import Printed, Stamp, fold, full_dates, machine_date, partial_dates
 from sitecrawler.article.language import declared_locale
 from sitecrawler.article.metadata import nodes, own_nodes, strings
 from sitecrawler.article.site_names import width
@@ -21,10 +21,14 @@ _PUBLISHED_META = re.compile(
     r"(?:publi(?:sh|shed|cation)|pub|release|first_?published)[-_.:]?(?:date|time|at|on|date_?time)$"
     r"|date[-_.]?(?:published|issued)$|[.:](?:issued|published)$|^published$|citation_(?:online_)?date$"
 )
-_DATED_META = re.compile(r"(?:^|[.:])(?:date|time|created)$|date[-_.]?created$|creat(?:e|ed|ion)[-_]?(?:at|date|time)$")
+_DATED_META = re.compile(
+    r"(?:^|[.:])(?:date|time|created)$|date[-_.]?created$|creat(?:e|ed|ion)[-_]?(?:at|date|time)$"
+)
 _MODIFIED_META = re.compile(r"(?:modified|updated?)[-_]?(?:time|at|date)$|date[-_.]?modified$|\.modified$")
 _URL_DATE = re.compile(r"[/_t-]((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?:[/_.-]|[A-Z]|$)")
-_SCRIPT_DATE = re.compile(r'''(?:datePublished|publish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t))\\?["']?\s?[:=]\s?\\?["']([^"'\\]{8,40})''')
+_SCRIPT_DATE = re.compile(
+    r"""(?:datePublished|publish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t))\\?["']?\s?[:=]\s?\\?["']([^"'\\]{8,40})"""
+)
 _DATE_CLASS = re.compile(r"date|time|publish|posted|datum|meta|byline", re.I)
 _DIGIT = re.compile(r"\d")
 _SENTENCE_END = re.compile(r"[。!?]|[a-z]{3}\.$")
@@ -37,7 +41,7 @@ _FARTHEST_ZONE = timedelta(hours=14)
 
 def find_published(page: Page, title: Title | None, body: list[Text], clues: Clues = NO_CLUES) -> str | None:
     """ISO 8601, with the time and the zone if the page gives them."""
-    stamp = _Dates(Surroundings(page, title, body, clues)).published()
+    stamp = _Dates(Surroundings(page, title, body)).published()
     return stamp.isoformat() if stamp else None
 
 
@@ -91,7 +95,9 @@ class _Dates:
         return filter(None, (machine_date(value, month_first=self.month_first) for value in values))
 
     def _metas(self, names: re.Pattern[str]) -> Iterator[Stamp]:
-        values = (value for name, value in self.page.meta.items() if len(value) < 50 and names.search(name.strip()))
+        values = (
+            value for name, value in self.page.meta.items() if len(value) < 50 and names.search(name.strip())
+        )
         for value in values:
             yield from self._machine(value)
 
@@ -131,7 +137,11 @@ class _Dates:
         for line in lines:
             text = "" if line.is_prose else fold(line.text)
             for printed in partial_dates(text, now) if text and not full_dates(text) else ():
-                own = [fold(node.text) for node in line.texts if text[printed.start : printed.end][:4] in node.text]
+                own = [
+                    fold(node.text)
+                    for node in line.texts
+                    if text[printed.start : printed.end][:4] in node.text
+                ]
                 rest = min(map(width, [text, *own])) - width(text[printed.start : printed.end])
                 is_glued = text[printed.end : printed.end + 1].isalpha() and printed.stamp.clock is None
                 if rest <= 2 * _WIDEST_ASIDE and not is_glued and not _SENTENCE_END.search(text):

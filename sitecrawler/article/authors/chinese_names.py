@@ -80,6 +80,8 @@ def mutual_information(name: str) -> float:
 
 @cache
 def _statistics() -> _Statistics:
-    data = json.loads(files(__package__).joinpath("data/chinese_names.json").read_bytes())
+    data = json.loads(files("sitecrawler.article").joinpath("data/chinese_names.json").read_bytes())
     forms = str.maketrans(data["traditional"], data["simplified"])
-    return _Statistics(data["surname"], data["given"], data["words"], frozenset(data["places"].split()), forms)
+    return _Statistics(
+        data["surname"], data["given"], data["words"], frozenset(data["places"].split()), forms
+    )

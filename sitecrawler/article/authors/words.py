@@ -6,7 +6,9 @@ def _all(table: dict[str, str]) -> frozenset[str]:
 
 
 # "By", which also occurs in any sentence, and so counts only at the start of a field or after a verb below.
-BY = _all({"en": "by", "de": "von", "fr": "par", "es pt": "por", "it": "di da", "nl": "door", "sv no da": "av af"})
+BY = _all(
+    {"en": "by", "de": "von", "fr": "par", "es pt": "por", "it": "di da", "nl": "door", "sv no da": "av af"}
+)
 WRITTEN = _all(
     {
         "en": "written posted published authored story article text words reported reporting report recipe "
@@ -41,10 +43,14 @@ OTHER_CREDITS = _all(
     }
 )
 AND = _all({"all": "and with und mit et y e en og och i и ve dan & +"})
-PARTICLES = _all({"all": "de del della der den di da do dos das du la le van von zu ter ten al el bin ibn af op 't"})
-HONORIFICS = _all({"all": "dr prof mr mrs ms"})
+PARTICLES = _all(
+    {"all": "de del della der den di da do dos das du la le van von zu ter ten al el bin ibn af op 't"}
+)
+NOBODY = frozenset({"no author", "not available", "n/a", "none", "null", "undefined", "user", "webmaster"})
 DEGREES = _all(
-    {"en": "phd md ms msc ma mba mph rd rdn rn ld cpa cfa cfp esq jd dvm vmd dds do ba bs bsc cscs cpt lcsw psyd"}
+    {
+        "en": "phd md ms msc ma mba mph rd rdn rn ld cpa cfa cfp esq jd dvm vmd dds do facp ba bs bsc cscs cpt lcsw psyd"
+    }
 )
 # A job, which may stand before or after a name.
 JOBS = _all(
@@ -59,10 +65,10 @@ JOBS = _all(
 # Words that no person's name holds, though an outlet's or a team's may.
 OUTLETS = _all(
     {
-        "en": "the news times post press daily weekly journal magazine herald tribune gazette media online blog "
+        "en": "the news nachrichten store shop bank times post press daily weekly journal magazine herald tribune gazette media online blog "
         "network agency university institute inc llc ltd group company team staff desk editorial editors tv radio "
         "observer chronicle courier today service services",
-        "de": "zeitung redaktion verlag gmbh nachrichten magazin",
+        "de": "zeitung redaktion verlag gmbh magazin",
         "fr es pt": "rédaction redacción redação diario agence agencia",
     }
 )
@@ -72,9 +78,10 @@ CHROME = _all(
         "en": "on in at for is updated published posted last share follow comment comments read min minutes view "
         "more all about subscribe print email contact home login tags category categories profile bio posts "
         "articles written by author authors date save listen twitter facebook linkedin instagram "
-        "monday tuesday wednesday thursday friday saturday sunday unknown anonymous admin administrator",
+        "monday tuesday wednesday thursday friday saturday sunday unknown anonymous admin administrator "
+        "mon tue wed thu fri sat cited text interview",
         "de": "am um aktualisiert veröffentlicht teilen drucken kommentare lesezeit stand uhr mehr über autor "
-        "autorin quelle",
+        "autorin quelle von vom artikel",
         "fr es pt": "publié mis publicado actualizado compartir partager",
     }
 )

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from sitecrawler.article import byline_words as words
-from sitecrawler.article.date_forms import is_month
+from sitecrawler.article.authors import words
+from sitecrawler.article.dates.forms import is_month
 
 # A word, or a mark. A tab stands where one element ends and the next begins.
 _TOKEN = re.compile(r"[\w@][\w.'’@()*-]{0,60}(?<![(-])|[^ ]")
 _ASIDE = re.compile(r" ?\([^()]{0,80}\)| ?<[^<>]{0,80}>|https?://\S+")
 _LIST_MARKS = frozenset(",;/\t")
-_KOREAN = re.compile(r"(?<!\w)((?:[가-힣]{2,4}[·,] ?){0,4}[가-힣]{2,4})\s(?:[가-힣]{2,4} ?)??(?:기자|특파원|논설위원)(?![가-힣])")
+_KOREAN = re.compile(
+    r"(?<!\w)((?:[가-힣]{2,4}[·,] ?){0,4}[가-힣]{2,4})\s(?:[가-힣]{2,4} ?)??(?:기자|특파원|논설위원)(?![가-힣])"
+)
 _JAPANESE_NAME = r"[^\W\dA-Za-z_ぁ-ん]{1,4}\s?[^\W\dA-Za-z_]{1,5}"
 _JAPANESE = re.compile(
     rf"(?:(?<!\w)(?:文|著者|筆者|執筆者?|記者|ライター)\s?[:：/／=＝]\s?)({_JAPANESE_NAME})(?!\w)"
@@ -74,7 +76,11 @@ def east_asian_names(line: str) -> list[str]:
     """The names in 홍길동 기자, 文：山田太郎 and a closing （山田太郎）."""
     lists = _KOREAN.findall(line) + ["".join(groups) for groups in _JAPANESE.findall(line)]
     names = [" ".join(name.split()) for listed in lists for name in re.split("[·,、]", listed)]
-    return [name for name in names if not name.endswith(("通信", "新聞", "編集部", "共同", "時事", "뉴스", "일보", "사진"))]
+    return [
+        name
+        for name in names
+        if not name.endswith(("通信", "新聞", "編集部", "共同", "時事", "뉴스", "일보", "사진"))
+    ]
 
 
 def _fields(text: str) -> Iterator[tuple[str, list[str], bool]]:
@@ -84,7 +90,7 @@ def _fields(text: str) -> Iterator[tuple[str, list[str], bool]]:
     field: list[str] = []
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         word = token.lower()
-        if word in _LIST_MARKS or (word in words.AND and (len(word) > 1 or token == word)):
+        if word in _LIST_MARKS or token in words.AND or word in ("and", "und"):
             if field:
                 yield mark, field, True
                 mark, field = "", []
@@ -123,7 +129,10 @@ def _is_credit(field: list[str], allows_handle: bool) -> bool:
 
 def _is_degree(field: list[str]) -> bool:
     plain = [word.replace(".", "") for word in field]
-    return all((word.lower() in words.DEGREES | {"jr", "sr"} and not word.istitle()) or word in ("Jr", "Sr") for word in plain)
+    return all(
+        (word.lower() in words.DEGREES | {"jr", "sr"} and not word.istitle()) or word in ("Jr", "Sr")
+        for word in plain
+    )
 
 
 def _without_job(field: list[str]) -> list[str]:

@@ -11,7 +11,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from sitecrawler.article.chinese_names import LONGEST, has_surname, is_place, mutual_information, simplified
+from sitecrawler.article.authors.chinese_names import (
+    LONGEST,
+    has_surname,
+    is_place,
+    mutual_information,
+    simplified,
+)
 
 # Cues, in Simplified characters. One of a single character counts only beside a mark, as in 文/X.
 _CUES = {
@@ -27,13 +33,18 @@ _CUES = {
     "time": r"\d[\d年月日时分秒:./ -]*(?:[电讯](?![一-鿿]))?",
 }
 _OUTLET = re.compile(
-    ".*(?:[网报社台刊讯部室局院处站厅组队]|新闻|财经|体育|娱乐|科技|汽车|客户端|媒体|杂志|频道|中心|公司|大学|日报|传媒|视频|在线|之声)"
+    ".*(?:[网报社台刊讯部室局院处站厅组队]|新闻|财经|体育|娱乐|科技|汽车|客户端|媒体|杂志|频道|中心|公司|大学|日报|传媒|视频|在线|之声"
+    "|研究员|教授|主任|[部院所会]长|博士|律师|分析师)"
 )
-_NOBODY = frozenset("佚名 未知 匿名 不详 本站 原创 转载 网络 管理员 综合 其他 本人 系统 来稿 暂无 admin".split())
+_NOBODY = frozenset(
+    "佚名 未知 匿名 不详 本站 原创 转载 网络 管理员 综合 其他 本人 系统 来稿 暂无 admin".split()
+)
 _POSTS = frozenset("特约 首席 高级 资深 见习 实习 本报 特派 主任 教授 博士 研究员 等 整理 供稿".split())
 _BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]{2,90})[)\]】〕]")
-_SENTENCE = re.compile(r"[。!;“”]|,[^,]{12}|\?$")
-_LEAD_IN = re.compile(r"[^。,“”]{2,50}?报[道导](?=[ :,)\]】]|$)|[^。,“”]{0,14}记者[ :][一-鿿、 ]{2,16}(?= |:)")
+_SENTENCE = re.compile(r"[。!;“”]|,[^ -~]{12}|\?$")
+_LEAD_IN = re.compile(
+    r"[^。,“”]{2,50}?报[道导](?=[ :,)\]】]|$)|[^。,“”]{0,14}记者[ :][一-鿿、 ]{2,16}(?= |:)"
+)
 _APPOSITION = re.compile("[系为是]|现任|单位")
 
 # Bits of mutual information that a name needs: after 作者, after 记者, and with no cue at all.
@@ -54,29 +65,40 @@ class _Token(NamedTuple):
     end: int
 
 
-def credits_in(line: str, *, is_last: bool = False) -> list[Credit]:
-    """The people that a line credits. A closing (X) counts only in the last line of the text."""
+def credits_in(line: str, place: str = "") -> list[Credit]:
+    """The people that a line credits.
+
+    A name needs no cue in three places: a "dateline", the text's "opening" line, and a "closing" bracket.
+    """
     line = " ".join(unicodedata.normalize("NFKC", line).replace("丨", "|").replace("∕", "/").split())
     folded = simplified(line)
     found = []
-    for start, end, allows_bare in _bylines(folded, is_last):
-        credits = _Reader(line[start:end], folded[start:end]).read()
+    for start, end, allows_bare in _bylines(folded, place):
+        reader = _Reader(line[start:end], folded[start:end])
+        credits = reader.read()
+        # Outside a dateline, a name among other words is one in a caption or a list.
+        allows_bare = allows_bare and (place == "dateline" or not reader.has_other_words)
         found += [credit for credit in credits if credit.role or allows_bare]
     return found
 
 
-def _bylines(line: str, is_last: bool) -> Iterator[tuple[int, int, bool]]:
+def _bylines(line: str, place: str) -> Iterator[tuple[int, int, bool]]:
     """The stretches of a line that are not prose, and whether a name needs no cue there."""
     if len(line) <= _LONGEST_BYLINE and not _SENTENCE.search(line) and "》(" not in line:
-        yield 0, len(line), True
+        yield 0, len(line), place in ("dateline", "opening") or (place == "closing" and line[:1] in "([【")
         return
+    if place == "opening" and 2 <= line.find(" ") < LONGEST:
+        yield 0, line.find(" "), True
     if lead_in := _LEAD_IN.match(line):
         yield *lead_in.span(), False
     for bracket in _BRACKETS.finditer(line):
         before = line[: bracket.start()].rstrip()
         closes = not _BRACKETS.sub("", line[bracket.end() :]).strip("。 ")
         if (closes or bracket.start() < _LEAD) and not before.endswith("》"):
-            yield *bracket.span(1), closes and is_last and before.endswith(("。", "”", "!", "?", ")", "…"))
+            yield (
+                *bracket.span(1),
+                closes and place == "closing" and before.endswith(("。", "”", "!", "?", ")", "…")),
+            )
     _, stop, rest = line.rpartition("。")
     if stop and 2 < len(rest) < _LEAD // 2 and not _SENTENCE.search(rest) and not _BRACKETS.search(rest):
         yield len(line) - len(rest), len(line), False
@@ -99,6 +121,7 @@ class _Reader:
         """How many of the credits came before the latest cue."""
         self.strays = 0
         """Words since then that are no name."""
+        self.has_other_words = False
 
     def read(self) -> list[Credit]:
         tokens = self._tokens()
@@ -112,7 +135,9 @@ class _Reader:
     def _tokens(self) -> list[_Token]:
         tokens: list[_Token] = []
         position = 0
-        masked = re.sub(r"[A-Za-z][\w.]{0,40}@[\w.]+|_[A-Z]+\d*", lambda m: " " * len(m[0]), self.text, flags=re.A)
+        masked = re.sub(
+            r"[A-Za-z][\w.]{0,40}@[\w.]+|_[A-Z]+\d*", lambda m: " " * len(m[0]), self.text, flags=re.A
+        )
         for cue in _tokenizer().finditer(masked):
             tokens += _words(masked, position, cue.start())
             tokens.append(_Token(cue.lastgroup or "", *cue.span()))
@@ -124,14 +149,20 @@ class _Reader:
         if token.kind == "photo" or (self.text[token.start : token.end] == "摄影" and not labels_next):
             if self.text[token.end :].strip(" )]】") == "" or token.kind == "photo":
                 self.credits[self.open :] = [Credit(name, "other") for name, _ in self.credits[self.open :]]
-        elif token.kind == "closing":
-            self.credits[self.open :] = [Credit(n, role or "reporter") for n, role in self.credits[self.open :]]
+        elif token.kind == "closing" or (token.kind == "reporter" and self._is_outlets_staff()):
+            self.credits[self.open :] = [
+                Credit(n, role or "reporter") for n, role in self.credits[self.open :]
+            ]
         elif token.kind == "time" and self.role in ("", "reporter"):
             return  # As in 记者曹磊5月13日报道.
         is_photographer = token.kind == "reporter" and self.role == "other" and self.open == len(self.credits)
         if not is_photographer:
             self.role = token.kind if token.kind in ("writer", "reporter", "other", "source") else ""
         self.open, self.strays = len(self.credits), 0
+
+    def _is_outlets_staff(self) -> bool:
+        """Whether the names so far follow an outlet, as 张艳 does in 某某财经 张艳 实习生 屈红."""
+        return not self.role and not self.has_other_words and bool(_OUTLET.fullmatch(self.text.split()[0]))
 
     def _word(self, token: _Token, following: list[str]) -> None:
         word = self.text[token.start : token.end]
@@ -154,7 +185,9 @@ class _Reader:
         if is_place(word) and (is_closed or is_follower or role != "writer"):
             return
         spans = list(_names(word, needed, is_dated=is_dated, role=role))
-        self.strays += not spans
+        if not spans and not _OUTLET.fullmatch(word):
+            self.strays += 1
+            self.has_other_words |= not word.isascii()
         for start, end in spans:
             name = self.printed[token.start + start : token.start + end]
             self.credits.append(Credit(name if name.isascii() else name.replace(" ", ""), role))
@@ -162,7 +195,9 @@ class _Reader:
 
 def _words(text: str, start: int, end: int) -> list[_Token]:
     """Runs between boundary characters. 方 敏 is one: two-character names are padded to align with three."""
-    runs = re.compile(r"[A-Za-z]+(?: [A-Z][a-z]+){0,2}|[^\W\dA-Za-z_] [^\W\dA-Za-z_](?!\w)|[^\W\dA-Za-z_]+(?:[·•][^\W\dA-Za-z_]+)*")
+    runs = re.compile(
+        r"[A-Za-z]+(?: [A-Z][a-z]+){0,2}|[^\W\dA-Za-z_] [^\W\dA-Za-z_](?!\w)|[^\W\dA-Za-z_]+(?:[·•][^\W\dA-Za-z_]+)*"
+    )
     return [_Token("word", *run.span()) for run in runs.finditer(text, start, end)]
 
 
@@ -183,7 +218,9 @@ def _names(word: str, needed: float, *, is_dated: bool, role: str) -> Iterator[t
             name, rest = word[:cut], word[cut:]
             if not rest or not _is_name(name, _NEEDED["reporter"]):
                 continue
-            if is_place(rest.removeprefix("在").removeprefix("从")) or (role == "writer" and _APPOSITION.match(rest)):
+            if is_place(rest.removeprefix("在").removeprefix("从")) or (
+                role == "writer" and _APPOSITION.match(rest)
+            ):
                 yield 0, cut
                 return
             if _is_name(name, _NEEDED[""]) and _is_name(rest, _NEEDED[""]):
