@@ -1,0 +1,101 @@
+"""Which links are worth a request. Most are repeats, so those are refused first and cheapest."""
+
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
+
+from sitecrawler.crawling import urls
+from sitecrawler.crawling.arguments import Arguments
+from sitecrawler.page import Page
+
+OTHER_SITE = "on another site"
+NOT_HTML = "not an HTML page"
+UNWANTED = "left out by allow or deny"
+TOO_LONG = "URL too long"
+REPEAT = "redirects to a page already seen"
+
+# Only a short cut: forgetting an href costs resolving it again.
+MAX_REMEMBERED_HREFS = 200_000
+MAX_ANCHOR_LENGTH = 300
+# A refresh that waits longer than this is a page that people read first.
+REDIRECT_SECONDS = 5
+
+_REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_ADDRESS_ATTRIBUTES = {"a": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
+_LINKING_TAGS = tuple(_ADDRESS_ATTRIBUTES)
+
+
+class LinkFilter:
+    def __init__(self, start_url: str, arguments: Arguments, skip: Callable[[str, str], None]) -> None:
+        self.sites = {urls.site_of(start_url)}
+        self._arguments = arguments
+        self._skip = skip
+        self._seen = {urls.identity(start_url)}
+        self._hrefs: set[str | tuple[str, str]] = set()
+
+    def is_new(self, url: str) -> bool:
+        """True the first time that a page is asked about."""
+        known = len(self._seen)
+        self._seen.add(urls.identity(url))
+        return len(self._seen) > known
+
+    def refusal(self, url: str) -> str | None:
+        """Why a clean URL is not to be fetched."""
+        if urls.site_of(url) not in self.sites:
+            return OTHER_SITE
+        if urls.is_binary(url):
+            return NOT_HTML
+        if len(url) > urls.MAX_URL_LENGTH:
+            return TOO_LONG
+        return None if self._arguments.wants(url, unquote(url)) else UNWANTED
+
+    def admit(self, address: str, encoding: str = "utf-8") -> str | None:
+        """The clean form of an absolute address, if it is new and to be fetched."""
+        url = urls.clean(address, encoding)
+        if not url or urls.site_of(url) not in self.sites or not self.is_new(url):
+            return None
+        if reason := self.refusal(url):
+            self._skip(reason, url)
+            return None
+        return url
+
+    def new_links(self, page: Page, encoding: str) -> Iterator[tuple[str, str]]:
+        """The URL and text of each link that no earlier page had."""
+        for href, anchor in self._new_hrefs(page).items():
+            if (address := page.resolve(href)) and (url := self.admit(address, encoding)):
+                yield url, anchor
+
+    def _new_hrefs(self, page: Page) -> dict[str, str]:
+        if len(self._hrefs) > MAX_REMEMBERED_HREFS:
+            self._hrefs.clear()
+        base = page.base_url
+        folder = base.partition("?")[0].rpartition("/")[0]
+        at_home = base.split("/", 3)[:3] == (page.url or "").split("/", 3)[:3]
+        anywhere = ("/", "http://", "https://") if at_home else ("http://", "https://")
+        known, keys = self._hrefs, []
+        found: dict[str, str] = {}
+        for element in page.document.iter_elements(_LINKING_TAGS):
+            href = element.attr(_ADDRESS_ATTRIBUTES[element.tag])
+            if not href or (at_home and href in known) or href[0] == "#":
+                continue
+            if element.tag == "link" and (element.attr("rel") or "").lower() not in {"next", "prev"}:
+                continue
+            key = href if href.startswith(anywhere) else (base if href.lstrip()[:1] in "?#" else folder, href)
+            if key not in known:
+                keys.append(key)
+                # A card links twice, from its picture and from its name.
+                anchor = " ".join(element.text[: 4 * MAX_ANCHOR_LENGTH].split())[:MAX_ANCHOR_LENGTH]
+                found[href] = found.get(href) or anchor
+        known.update(keys)
+        return found
+
+
+def refresh_target(page: Page) -> str | None:
+    """Where a page that only forwards its reader, by `<meta http-equiv=refresh>`, leads."""
+    for meta in page.document.iter_elements("meta"):
+        if (meta.attr("http-equiv") or "").lower() == "refresh" and not meta.closest("noscript"):
+            refresh = _REFRESH.match(meta.attr("content") or "")
+            if refresh and int(refresh[1]) <= REDIRECT_SECONDS:
+                url = urls.clean(page.resolve(refresh[2]) or "")
+                return url if url != page.url else None
+    return None

@@ -1,0 +1,55 @@
+"""What the `url` argument names: a web address, a folder of saved pages, or one file."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from w3lib.url import file_uri_to_path
+
+from sitecrawler.crawling import urls
+from sitecrawler.outcome import InputError
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:]+")
+_FILE_NAME = re.compile(r"\.(x?html?|php|aspx?)$")
+
+
+@dataclass(frozen=True)
+class WebStart:
+    candidates: tuple[str, ...]
+    """The address, or for one typed with no scheme, its forms in the order to try them."""
+    credentials: tuple[str, str] | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        return self.candidates[0]
+
+
+def find_start(given: str) -> WebStart | Path:
+    text = given.strip()
+    if not text:
+        raise InputError("Name the site: -a url=ADDRESS, or -a url=FOLDER for saved pages.")
+    if _SCHEME.match(text) and not text.lower().startswith("file:"):
+        return _web_start(text, [text])
+    try:
+        path = Path(file_uri_to_path(text) if text.lower().startswith("file:") else text).expanduser()
+        if path.exists():
+            return path.resolve()
+    except (OSError, RuntimeError):  # Too long for a path, or `~nobody`.
+        pass
+    host = re.split(r"[/?#]", text, maxsplit=1)[0].rpartition("@")[2].lower()
+    if not (host == "localhost" or re.search(r"\w\.\w|:\d+$", host)) or _FILE_NAME.search(host):
+        raise InputError(f"{text!r} is not a web address, and no file or folder has that name.")
+    return _web_start(text, [f"https://{text}", f"http://{text}"])
+
+
+def _web_start(given: str, forms: list[str]) -> WebStart:
+    candidates = [url for form in forms if (url := urls.clean(form))]
+    if not candidates or not _HOST.fullmatch(urlsplit(candidates[0]).hostname or ""):
+        shown = re.sub(r"[^/]*@", "", given)
+        raise InputError(f"{shown!r} is not a valid http:// or https:// address.")
+    parts = urlsplit(forms[0])
+    if urls.is_local(parts):  # Such servers seldom have a certificate.
+        candidates.reverse()
+    credentials = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+    return WebStart(tuple(candidates), credentials)

@@ -1,0 +1,1 @@
+"""Scores a feed against rows that the user has checked."""

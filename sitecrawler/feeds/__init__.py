@@ -1,0 +1,1 @@
+"""Records as CSV, JSON, JSON Lines and XML files."""

@@ -1,0 +1,19 @@
+"""Parses each HTML response once, and leaves the page without its noise in `response.meta["page"]`."""
+
+from datetime import UTC, datetime
+
+from scrapy.http import HtmlResponse, Response
+
+from sitecrawler.crawling import urls
+from sitecrawler.crawling.saved import is_binary
+from sitecrawler.page import parse
+
+
+class NoiseMiddleware:
+    """A spider middleware, so that a page is parsed when its callback is about to run, and no sooner."""
+
+    def process_spider_input(self, response: Response) -> None:
+        meta = response.meta
+        if isinstance(response, HtmlResponse) and not meta.get("dont_parse") and not is_binary(response.body):
+            url = urls.clean(response.url) or response.url
+            meta["page"] = parse(response.text, url, fetched=datetime.now(UTC), anchor=meta.get("anchor", ""))

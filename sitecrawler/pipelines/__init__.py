@@ -1,0 +1,1 @@
+"""One pipeline learns a site's start delimiters, and the other applies them."""

@@ -1,0 +1,90 @@
+"""The second pipeline: applies the model, and the user's overrides, to a page."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+
+from sitecrawler import outcome
+from sitecrawler.items import PageItem, Record
+from sitecrawler.page import Page
+from sitecrawler.pipelines.job import Job
+from sitecrawler.pipelines.learn import LearnPipeline
+from sitecrawler.pipelines.processor import NotARow
+from sitecrawler.template import SiteModel
+
+HUB = "hub page, followed but not a row"
+NO_CARDS = "no cards or table rows"
+EMPTY = "no text on the page"
+
+
+class ApplyPipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        job = Job.of(crawler.spider)
+        self._emit = job.arguments.emit
+        self.overrides = job.site.overrides
+        self._cards: deque[Record] = deque()
+        self._earlier_cards: set[tuple[int, int]] = set()
+        self._names_met: dict[str, None] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @cached_property
+    def _model(self) -> SiteModel:
+        learner = self._crawler.get_item_pipeline(LearnPipeline)
+        assert learner, "ApplyPipeline needs LearnPipeline before it"
+        return learner.model
+
+    @property
+    def columns(self) -> list[str]:
+        """The fields of the table in order, before any that the sample did not show."""
+        return self.overrides.columns(self._names_met if self._emit == "cards" else self._model.columns)
+
+    def process_item(self, item: Any) -> Any:
+        if not isinstance(item, PageItem):
+            return item
+        page = item.page
+        if self._emit == "cards":
+            self._queue_cards(page)
+            raise NotARow("its cards follow")
+        record = self._model.record(page)
+        if not (page.texts or record.title or record.metadata):
+            raise self._skipped(EMPTY, page)
+        if record.page_type == "hub" and self._emit != "all":
+            raise self._skipped(HUB, page)
+        return self._finished(record, page)
+
+    def release(self, closing: bool) -> Iterator[Record]:
+        while self._cards:
+            yield self._cards.popleft()
+
+    def close_spider(self) -> None:
+        if self._names_met and (names := self.overrides.unmatched(self._names_met)):
+            outcome.note(self._crawler, f"sites.toml names fields that no page had: {', '.join(names)}.")
+
+    def _queue_cards(self, page: Page) -> None:
+        """Sorted and filtered views show the same cards again. Equal cards on one page are all kept."""
+        if not (cards := self._model.cards(page)):
+            raise self._skipped(NO_CARDS, page)
+        copies: Counter[int] = Counter()
+        for card in cards:
+            content = hash((card.url if card.url != page.url else None, card.title, repr(card.fields)))
+            copies[content] += 1
+            if (content, copies[content]) in self._earlier_cards:
+                outcome.skip(self._crawler, "card already seen on another page", page.url)
+            else:
+                self._earlier_cards.add((content, copies[content]))
+                self._cards.append(self._finished(card, None))
+
+    def _finished(self, record: Record, page: Page | None) -> Record:
+        self._names_met.update(dict.fromkeys(record.fields))
+        return self.overrides.apply(record, page) if self.overrides else record
+
+    def _skipped(self, reason: str, page: Page) -> NotARow:
+        outcome.skip(self._crawler, reason, page.url)
+        return NotARow(reason)

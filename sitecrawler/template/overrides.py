@@ -1,0 +1,143 @@
+"""The user's last word on a site's fields. It is applied to records, so relearning cannot lose it."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Self
+
+from sitecrawler.page import Page, join, parse
+from sitecrawler.record import Record, Value
+
+if TYPE_CHECKING:
+    from parsel import Selector
+
+_TEXT_KEYS = ("title", "published", "text", "language")
+_DROPPABLE_KEYS = (*_TEXT_KEYS, "authors", "images", "links", "metadata")
+
+
+@lru_cache(maxsize=4096)
+def plain_name(name: str) -> str:
+    """A name as people mean it, whatever its case, width, spacing or colon."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(":")
+
+
+@dataclass(frozen=True)
+class Pin:
+    xpath: str
+
+    @classmethod
+    def compile(cls, language: str, query: str) -> Self:
+        from cssselect import SelectorError
+        from parsel import Selector, css2xpath
+
+        try:
+            pin = cls(css2xpath(query) if language == "css" else query)
+            Selector(text="<p>").xpath(pin.xpath)
+        except (SelectorError, ValueError) as error:
+            raise ValueError(f"{query!r} is not valid {language}: {error}") from None
+        return pin
+
+    def values(self, tree: "Selector") -> list[str]:
+        found = (
+            join(parse(f"<table>{match.get()}" if _is_table_part(match) else match.get()).texts)
+            if hasattr(match.root, "tag")
+            else " ".join(match.get().split())
+            for match in tree.xpath(self.xpath)
+        )
+        return [value for value in found if value]
+
+
+def _is_table_part(match: "Selector") -> bool:
+    """A parser drops these tags outside a table, and would run their cells together."""
+    return match.root.tag in {"tr", "tbody", "thead", "tfoot"}
+
+
+@dataclass(frozen=True)
+class Overrides:
+    rename: Mapping[str, str] = field(default_factory=dict)
+    drop: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    pins: Mapping[str, Pin] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.rename or self.drop or self.order or self.pins)
+
+    @cached_property
+    def dropped_keys(self) -> list[str]:
+        """The record's own keys are matched exactly, so that dropping a label `Title` keeps `title`."""
+        return [key for key in _DROPPABLE_KEYS if key in self.drop]
+
+    def columns(self, learned: Iterable[str]) -> list[str]:
+        """The field names that records have after `apply`."""
+        names = [name for old in learned if (name := self._final_name(old))]
+        return self._ordered([*names, *self._pinned.values()])
+
+    def unmatched(self, learned: Iterable[str]) -> list[str]:
+        """The names here that fit no field, which are probably misspelt."""
+        names = [*learned, *self.rename.values(), *self.pins, *self.dropped_keys]
+        known = set(map(plain_name, names))
+        return [name for name in (*self.rename, *self.drop, *self.order) if plain_name(name) not in known]
+
+    def apply(self, record: Record, page: Page | None) -> Record:
+        """Pins select from a whole page, so for a card, which is only part of one, `page` is None."""
+        fields: dict[str, Value] = {}
+        for old, value in record.fields.items():
+            if (name := self._final_name(old)) and not (page and plain_name(name) in self._pinned):
+                fields[name] = _merged(fields[name], value) if name in fields else value
+        for name, values in self._pinned_values(page) if page else ():
+            if name == "authors":
+                record.authors = values
+            elif name in _TEXT_KEYS:
+                setattr(record, name, ("\n" if name == "text" else " ").join(values) or None)
+            elif values and (final := self._final_name(name)):
+                fields[final] = values[0] if len(values) == 1 else values
+        record.fields = {name: fields[name] for name in self._ordered(fields)}
+        for key in self.dropped_keys:
+            setattr(record, key, getattr(Record(), key))
+        return record
+
+    def _pinned_values(self, page: Page) -> Iterable[tuple[str, list[str]]]:
+        trees: dict[bool, Selector] = {}
+        for name, pin in self.pins.items():
+            # A selector copied from a browser names the <tbody> that the browser added to the source.
+            repaired = "tbody" in pin.xpath
+            if repaired not in trees:
+                import parsel
+
+                trees[repaired] = parsel.Selector(page.document.html if repaired else page.html, type="html")
+            yield name, pin.values(trees[repaired])
+
+    def _final_name(self, name: str) -> str | None:
+        final = self._renamed.get(plain_name(name), name)
+        return None if self._dropped & {plain_name(name), plain_name(final)} else final
+
+    def _ordered(self, names: Iterable[str]) -> list[str]:
+        return sorted(
+            dict.fromkeys(names), key=lambda name: self._ranks.get(plain_name(name), len(self.order))
+        )
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        return {plain_name(old): new for old, new in self.rename.items()}
+
+    @cached_property
+    def _dropped(self) -> set[str]:
+        return set(map(plain_name, self.drop))
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {plain_name(self._final_name(name) or name): rank for rank, name in enumerate(self.order)}
+
+    @cached_property
+    def _pinned(self) -> dict[str, str]:
+        names = (self._final_name(name) for name in self.pins if name not in (*_TEXT_KEYS, "authors"))
+        return {plain_name(name): name for name in names if name}
+
+
+def _merged(*values: Value) -> Value:
+    """Two labels that were given one name keep both values."""
+    texts = list(
+        dict.fromkeys(text for value in values for text in ([value] if isinstance(value, str) else value))
+    )
+    return texts[0] if len(texts) == 1 else texts
