@@ -2,7 +2,7 @@
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.article.title import Title
-from sitecrawler.page import Box, Page, Text
+from sitecrawler.page import Page, Text
 
 TEXT_METHODS = ("auto", "containers", "network", "pattern")
 
@@ -13,10 +13,19 @@ def main_text(page: Page, title: Title | None, clues: Clues, method: str = "auto
         raise ValueError(f"Unknown text method {method!r}: use one of {', '.join(TEXT_METHODS)}")
     if clues.body and method in ("auto", "pattern"):
         return [page.texts[i] for i in range(clues.body.start, clues.body.end) if i not in clues.template]
-    prose: dict[Box, float] = {page.body: 0}
-    for text in page.texts:
-        if not text.link and len(text.text) > 25:
-            for box, weight in zip(text.box.lineage(), (1, 1, 0.6), strict=False):
-                prose[box] = prose.get(box, 0) + weight * len(text.text)
-    best = max(prose, key=prose.__getitem__)
-    return page.texts[best.start : best.end]
+    return _from_page_alone(page, title.end if title else None, method) if page.texts else []
+
+
+def _from_page_alone(page: Page, headline_end: int | None, method: str) -> list[Text]:
+    # These import NumPy, whose start-up a crawl with no such page should not pay for.
+    from sitecrawler.denoise.blocks import BlockTree
+    from sitecrawler.denoise.combined import choose_combined
+    from sitecrawler.denoise.containers import choose_by_containers
+    from sitecrawler.denoise.network import choose_by_network, shipped_network
+    from sitecrawler.denoise.outline import Outline
+
+    tree = BlockTree(page)
+    if method == "containers":
+        return tree.texts(choose_by_containers(tree))
+    choose = choose_by_network if method == "network" else choose_combined
+    return tree.texts(choose(Outline(tree, headline_end), shipped_network()))

@@ -1,0 +1,111 @@
+"""The content-block tree: a page's lines of text, and the containers that group them."""
+
+from itertools import compress, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitecrawler.page import LINE, Page, Text
+
+Floats = NDArray[np.floating]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+OTHER, STOP, COMMA, COLON, DIGIT, CAPITAL, QUOTE, SEPARATOR, WIDE = range(9)
+_KINDS = np.zeros(0x10000, np.uint8)
+_KINDS[0x2E80:0xD7B0] = WIDE
+for _kind, _characters in {
+    STOP: ".!?。！？।؟",
+    COMMA: ",;，、；،",
+    COLON: ":：",
+    DIGIT: "0123456789",
+    CAPITAL: "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    QUOTE: "\"'“”„’«)）」",
+    SEPARATOR: "|｜/•·»›>©@→…]",
+}.items():
+    _KINDS[[ord(character) for character in _characters]] = _kind
+
+# A Chinese, Japanese or Korean character says about as much as three letters.
+_WIDE_SIZE = 3
+# Menu entries, labels and buttons fit in this many letters; only what a block has beyond them is prose.
+_LABEL_SIZE = 30
+
+
+class BlockTree:
+    """Columns of figures for the blocks and for the containers, each in page order.
+
+    A block is what a reader sees as one paragraph or line: `page.texts[start[i]:end[i]]`.
+    A container is an element that holds whole blocks: those from `first[j]` up to `after[j]`.
+    Container 0 is the body. The page must have some text.
+    """
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._measure_blocks(page.texts)
+        self._nest_containers(page)
+
+    def _measure_blocks(self, texts: list[Text]) -> None:
+        self.gaps = np.frombuffer(bytes([text.gap for text in texts]), np.uint8)
+        self.start: Indices = np.flatnonzero(self.gaps >= LINE)
+        self.end: Indices = np.append(self.start[1:], len(texts))
+        self.count = len(self.start)
+
+        strings = [text.text for text in texts]
+        lengths = np.fromiter(map(len, strings), np.intp, len(texts)) + 1
+        self.length = np.add.reduceat(lengths, self.start)
+        linked = lengths * np.frombuffer(bytes([text.link is not None for text in texts]), np.uint8)
+        self.link_share: Floats = np.add.reduceat(linked, self.start) / self.length
+
+        whole = " ".join(strings) + " "
+        stops = self.length.cumsum()
+        self.lines = [whole[start : stop - 1] for start, stop in pairwise([0, *stops.tolist()])]
+        kinds = _KINDS.take(np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32), mode="clip")
+        cells = np.repeat(np.arange(self.count) * (WIDE + 1), self.length) + kinds
+        self.characters = np.bincount(cells, minlength=self.count * (WIDE + 1)).reshape(-1, WIDE + 1).T
+        self.last_character = kinds[stops - 2]
+        self.size: Floats = self.length + (_WIDE_SIZE - 1.0) * self.characters[WIDE]
+        self.prose: Floats = np.maximum(self.size * (1 - self.link_share) - _LABEL_SIZE, 0)
+
+    def _nest_containers(self, page: Page) -> None:
+        first = self.start.searchsorted([box.start for box in page.boxes])
+        after = self.end.searchsorted([box.end for box in page.boxes], "right")
+        holds_block = after > first
+        self.boxes = list(compress(page.boxes, holds_block.tolist()))
+        self.first: Indices = first[holds_block]
+        self.after: Indices = after[holds_block]
+        self.span: Indices = self.after - self.first
+        self.tags = np.array([box.after - box.index for box in self.boxes])
+
+        number = holds_block.cumsum() - 1
+        self.parent: Indices = number[[box.parent.index if box.parent else 0 for box in self.boxes]]
+        innermost = []
+        for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True):
+            box = page.texts[start].box
+            while box.end < end and box.parent:
+                box = box.parent
+            innermost.append(box.index)
+        self.own: Indices = number[innermost]
+        """For each block, the innermost container that holds it."""
+
+    def total(self, values: Floats) -> Floats:
+        """For each container, the sum of its blocks' values."""
+        sums = np.zeros(self.count + 1)
+        values.cumsum(out=sums[1:])
+        return sums[self.after] - sums[self.first]
+
+    def inside(self, containers: Indices | Flags) -> Flags:
+        """For each block, whether one of these containers holds it."""
+        opened = np.bincount(self.first[containers], minlength=self.count + 1)
+        closed = np.bincount(self.after[containers], minlength=self.count + 1)
+        return (opened - closed).cumsum()[:-1] > 0
+
+    def mean_by(self, group: Indices, values: Floats) -> Floats:
+        """For each block, the mean value of the blocks in its group, weighted by their size."""
+        return np.bincount(group, values * self.size)[group] / np.bincount(group, self.size)[group]
+
+    def block_before(self, position: int) -> int:
+        """The block that holds the text before this position in `page.texts`."""
+        return int(self.start.searchsorted(position)) - 1
+
+    def texts(self, chosen: Flags) -> list[Text]:
+        return list(compress(self.page.texts, chosen.repeat(self.end - self.start).tolist()))

@@ -1,0 +1,68 @@
+"""Main text by all that one page tells: the network votes, and container statistics count the votes."""
+
+import numpy as np
+
+from sitecrawler.denoise.blocks import Flags, Floats
+from sitecrawler.denoise.network import CERTAIN, Network, sigmoid
+from sitecrawler.denoise.outline import Outline
+from sitecrawler.denoise.phrases import LONGEST_FURNITURE, phrase_in
+from sitecrawler.denoise.roles import HEADING, ROLES
+
+# All in log-odds. The bar is under zero because a lost paragraph harms more than a stray line.
+_BAR = -0.5
+# When the network is sure of nothing, what comes this near to its best block is taken.
+_NEAR_BEST = 1.5
+_OUTSIDE_PENALTY = 1.5
+_CAPTION_PENALTY = 3.0
+_PHRASE_PENALTY = 1.5
+# A line as short as a label is little more than its phrase, so the phrase counts twice.
+_LABEL_SIZE = 80
+# How far a block's odds move towards those of the blocks at the same place.
+_PEER_PULL = 0.4
+# Plain noise inside a container (a share bar, an advert) says little against the container.
+_PLAIN_NOISE = 0.05
+_PLAIN_NOISE_COST = 0.15
+
+
+def choose_combined(outline: Outline, network: Network) -> Flags:
+    tree = outline.tree
+    votes = network.log_odds(outline)
+    odds = votes + _PEER_PULL * (tree.mean_by(outline.place, votes) - votes)
+    odds -= _OUTSIDE_PENALTY * _outside_story(outline, sigmoid(votes))
+    odds -= _CAPTION_PENALTY * (outline.roles & ROLES["caption"] > 0)
+    if outline.headline >= 0:
+        odds[outline.headline] = -np.inf
+    bar = max(min(_BAR, odds.max() - _NEAR_BEST), -CERTAIN + _NEAR_BEST)
+
+    for block in np.flatnonzero((odds > bar) & (tree.size < LONGEST_FURNITURE)).tolist():
+        if phrase_in(tree.lines[block]):
+            is_label = tree.size[block] < _LABEL_SIZE and not outline.roles[block] & HEADING
+            odds[block] -= _PHRASE_PENALTY * (2 if is_label else 1)
+    chosen: Flags = odds > bar
+    chosen[_copies(outline, odds, chosen)] = False
+    return chosen
+
+
+def _outside_story(outline: Outline, chance: Floats) -> Flags:
+    """The blocks outside the container with the best balance of votes. A lead above it counts as inside."""
+    tree = outline.tree
+    balance = tree.total(
+        tree.size * np.where(chance > _PLAIN_NOISE, chance - chance.max() / 2, -_PLAIN_NOISE_COST)
+    )
+    story = balance.argmax()
+    first = min(tree.first[story], outline.headline) if outline.headline >= 0 else tree.first[story]
+    outside = np.ones(tree.count, bool)
+    outside[first : tree.after[story]] = False
+    return outside
+
+
+def _copies(outline: Outline, odds: Floats, chosen: Flags) -> list[int]:
+    """Paragraphs that stand again at another place: pull quotes, and layouts for other screen sizes."""
+    long = np.flatnonzero(chosen & (outline.tree.size > _LABEL_SIZE))
+    long = long[np.argsort(-odds[long], kind="stable")]
+    homes: dict[str, int] = {}
+    return [
+        block
+        for block, place in zip(long.tolist(), outline.place[long].tolist(), strict=True)
+        if homes.setdefault(outline.tree.lines[block], place) != place
+    ]

@@ -1,0 +1,67 @@
+"""Where each block stands in its page: its roles, its place, its containers and the headline."""
+
+import numpy as np
+
+from sitecrawler.denoise.blocks import BlockTree, Indices
+from sitecrawler.denoise.roles import mask, roles_of
+
+_ARTICLE_ROLES = mask("body", "content", "article", "main")
+# A container with this share of the prose, or with the headline and this much prose, may well be the
+# article or a wrapper around it, whatever its class says.
+_LARGE_SHARE = 0.4
+_STORY_PROSE = 300
+# The first selection drops menus: containers of many blocks that are nearly all links and have no prose.
+_MENU_BLOCKS = 8
+_MENU_LINK_SHARE = 0.85
+_MENU_PROSE_SHARE = 0.01
+
+
+class Outline:
+    def __init__(self, tree: BlockTree, headline_end: int | None) -> None:
+        self.tree = tree
+        self.headline = tree.block_before(headline_end) if headline_end else -1
+        """The headline's block, or -1."""
+        self.holds_headline = (tree.first <= self.headline) & (self.headline < tree.after)
+        self.prose_share = tree.total(tree.prose) / (tree.prose.sum() + 1)
+        self.link_share = tree.total(tree.size * tree.link_share) / tree.total(tree.size)
+        menus = (
+            (tree.span >= _MENU_BLOCKS)
+            & (self.link_share > _MENU_LINK_SHARE)
+            & (self.prose_share < _MENU_PROSE_SHARE)
+        )
+        self.selected = ~tree.inside(menus)
+        """The first selection, by ratios of text and of link markup: the blocks that the network judges."""
+        self._descend(np.flatnonzero(tree.total(self.selected)))
+
+    def _descend(self, containers: Indices) -> None:
+        """Hands roles and places down the tree, from each container to those inside it."""
+        tree = self.tree
+        large = (self.prose_share > _LARGE_SHARE) | (
+            self.holds_headline & (tree.total(tree.prose) > _STORY_PROSE)
+        )
+        # Wrappers around the same blocks are one group, and a single block is no group.
+        is_group = (tree.span > 1) & (tree.span < tree.span[tree.parent])
+        small_roles, large_roles, places, groups = ([0] * len(tree.boxes) for _ in range(4))
+        columns = (containers, tree.parent[containers], large[containers], is_group[containers])
+        for number, parent, is_large, opens_group in zip(*(c[1:].tolist() for c in columns), strict=True):
+            box = tree.boxes[number]
+            if is_large:
+                roles = roles_of(box) & (_ARTICLE_ROLES if self.holds_headline[number] else -1)
+                large_roles[number] = large_roles[parent] | roles
+            else:
+                small_roles[number] = small_roles[parent] | roles_of(box)
+                large_roles[number] = large_roles[parent]
+            places[number] = hash((places[parent], box.tag, box.classes))
+            groups[number] = number if opens_group else groups[parent]
+
+        own = tree.own.tolist()
+        self.roles = np.array([small_roles[number] for number in own])
+        """For each block, the roles of the small containers around it; `large_roles` has the others'."""
+        self.large_roles = np.array([large_roles[number] for number in own])
+        numbers: dict[int, int] = {}
+        self.place = np.array([numbers.setdefault(places[number], len(numbers)) for number in own])
+        """A number that blocks share when the same tags and classes lead to them."""
+        group = np.array(groups)
+        inner, outer = group[tree.own], group[tree.parent]
+        self.groups = np.array([inner, outer[inner], outer[outer[inner]]])
+        """For each block, the three nearest containers that each add blocks to it."""
