@@ -3,18 +3,35 @@
 from sitecrawler.article.authors import find_authors
 from sitecrawler.article.clues import NO_CLUES, Clues
 from sitecrawler.article.dates import find_published
-from sitecrawler.article.images import find_images
+from sitecrawler.article.hubs import hub_entries
+from sitecrawler.article.images import article_images
 from sitecrawler.article.language import find_language
+from sitecrawler.article.links import as_links
 from sitecrawler.article.text import main_text
-from sitecrawler.article.title import find_title
-from sitecrawler.page import Page, join
+from sitecrawler.article.title import Title, find_title
+from sitecrawler.page import Page, Text, join
 from sitecrawler.record import Record
 
 
 def read_article(page: Page, clues: Clues = NO_CLUES, method: str = "auto") -> Record:
     """The record of a page that is known to be an article."""
     title = find_title(page, clues)
-    body = main_text(page, title, clues, method)
+    return _article(page, title, main_text(page, title, clues, method), clues)
+
+
+def read_page(page: Page, method: str = "auto") -> Record:
+    """The record of one page with no model: an article, or a hub with its links."""
+    title = find_title(page, NO_CLUES)
+    body = main_text(page, title, NO_CLUES, method)
+    article = _article(page, title, body, NO_CLUES)
+    is_signed = bool(title and title.end and (article.published or article.authors))
+    if links := as_links(page, hub_entries(page, body, is_signed)):
+        language = find_language(page, "\n".join(link["title"] for link in links))
+        return Record(url=page.url, title=article.title, language=language, links=links, page_type="hub")
+    return article
+
+
+def _article(page: Page, title: Title | None, body: list[Text], clues: Clues) -> Record:
     text = join(body)
     return Record(
         url=page.url,
@@ -23,11 +40,6 @@ def read_article(page: Page, clues: Clues = NO_CLUES, method: str = "auto") -> R
         published=find_published(page, title, body, clues),
         text=text or None,
         language=find_language(page, text),
-        images=find_images(page, body[0].box.around(body[-1].box)) if body else [],
+        images=article_images(page, title.end if title else None, body),
         page_type="article",
     )
-
-
-def read_page(page: Page, method: str = "auto") -> Record:
-    """The record of one page with no model."""
-    return read_article(page, NO_CLUES, method)

@@ -95,9 +95,7 @@ def roles_of(box: Box) -> int:
     if box.classes:
         roles |= roles_in(box.classes)
     # A heading's id repeats its words.
-    if (name := attr("itemprop") or attr("role") or attr("id") or attr("data-testid")) and name.count(
-        "-"
-    ) < 4:
+    if (name := attr("itemprop") or attr("role") or box.id or attr("data-testid")) and name.count("-") < 4:
         roles |= roles_in(name)
     if ((style := attr("style")) and "display:none" in style.replace(" ", "")) or attr("hidden") is not None:
         roles |= ROLES["hidden"]
