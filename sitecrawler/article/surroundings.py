@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from sitecrawler.article.site_names import width
@@ -17,6 +18,8 @@ _ELSEWHERE = re.compile(
 )
 _TAXONOMY = re.compile(r"(?:tag|category|has|with|no)-\S+")
 _ELSEWHERE_TAGS = frozenset({"nav", "figcaption", "blockquote"})
+_MASTHEAD = re.compile(r"head|\btop")
+_ARTICLES_OWN = re.compile(r"entry|post|article|publish|byline|author|date-header")
 _COMMENTS_HEADING = re.compile(
     r"(?:\d+ )?(?:reader |leser|user )?(?:comments|responses|replies|kommentare|commentaires|comentarios)\W*\d*\W*"
     r"|(?:related|more|recommended|recent|latest) (?:articles|posts|stories|news)\W*"
@@ -26,7 +29,7 @@ _COMMENTS_HEADING = re.compile(
 PROSE_WIDTH = 160  # A wider line is a paragraph.
 # How far each area reaches, in texts. Share buttons and a summary often come before the byline.
 _UNDER = 45
-_ABOVE = 10
+_ABOVE = 12
 _HEAD = 20
 _TAIL = 30
 _AFTER = 35
@@ -63,12 +66,19 @@ class Surroundings:
 
     @cached_property
     def under_headline(self) -> list[Line]:
-        """Falls back on what comes just before the text, if the page prints no headline."""
+        """Up to the story's second paragraph. With no printed headline, what comes just before the text."""
         if self.headline_end is None:
             return self._lines(self.body_start - _ABOVE, self.body_start)[::-1]
-        return _few_paragraphs(
-            self._until_comments(self._lines(self.headline_end, self.headline_end + _UNDER))
-        )
+        end = self.headline_end + _UNDER
+        if self.headline_end < self.body_end < end:
+            end = self.body_end
+        lines, paragraphs = [], 0
+        for line in self._until_comments(self._lines(self.headline_end, end)):
+            paragraphs += line.is_prose and line.start >= self.body_start
+            if paragraphs == 2:
+                break
+            lines.append(line)
+        return lines
 
     @cached_property
     def above_headline(self) -> list[Line]:
@@ -76,11 +86,9 @@ class Surroundings:
         if not (self.title and self.headline_end):
             return []
         headline = self.page.texts[self.headline_end - 1].box
-        lines = self._lines(self.headline_end - _ABOVE, self.headline_end)[::-1]
-        lines = [line for line in lines if line.text not in self.title.text]
-        # A box that starts with the page's first text holds the site's header too.
-        shared = ((line, line.texts[0].box.around(headline)) for line in lines)
-        return [line for line, box in shared if box.start > 0 or box.tag in ("article", "main")]
+        lines = self._lines(headline.start - _ABOVE, headline.start)[::-1]
+        lines = [line for line in lines if line.texts[0].text not in self.title.text]
+        return [line for line in lines if not _is_in_masthead(line.texts[0].box, headline)]
 
     @cached_property
     def head(self) -> list[Line]:
@@ -135,6 +143,21 @@ class Surroundings:
             return self.page.texts.index(text, text.box.start)
         except ValueError:
             return text.box.start
+
+
+def _is_in_masthead(box: Box, headline: Box) -> bool:
+    shared = box.around(headline)
+    if any(outer.tag == "article" for outer in shared.lineage()):
+        return False
+    apart = takewhile(lambda outer: outer is not shared, box.lineage())
+    names = " ".join(
+        f"{outer.tag} {outer.classes} {outer.element.attr('id') or ''}" for outer in apart
+    ).lower()
+    if _ARTICLES_OWN.search(names):
+        return False
+    # A large box that starts with the page's first text holds the site's header too.
+    is_whole_page = shared.start == 0 and (shared.parent is None or shared.end > _ABOVE)
+    return is_whole_page or bool(_MASTHEAD.search(names))
 
 
 def _opens_comments(line: Line) -> bool:

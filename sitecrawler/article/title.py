@@ -61,7 +61,8 @@ def find_title(page: Page, clues: Clues = NO_CLUES) -> Title | None:
         headings = [box for box in headings if box not in logos[:2]]
         box = _confirmed(page, headings, declared, names) or _unconfirmed(page, headings, declared, names)
     if box and (text := _headline(page, box, declared)):
-        return Title(without_names(text, names) if "|" in text else text, box.end)
+        text = _stated_by_newsroom(page, text, names) or text
+        return Title(("|" in text and without_names(text, names)) or text, box.end)
     text = declared[0] if declared else page.title_tag
     return Title(text, _end_of(page, text)) if text else None
 
@@ -82,6 +83,17 @@ def _declared(page: Page, names: set[str]) -> list[str]:
     if len(anchor) > 3 and titles and anchor in page.title_tag and titles[0] in anchor:
         titles.insert(0, without_names(anchor, names))  # The rule cut a headline that holds a separator.
     return [title for title in dict.fromkeys(titles) if title]
+
+
+def _stated_by_newsroom(page: Page, printed: str, names: set[str]) -> str | None:
+    """A NewsArticle's own `headline`, if it rewords the printed one, as newsrooms do from hour to hour."""
+    for node in own_nodes(page)[:1]:
+        if any(kind.endswith("NewsArticle") for kind in strings(node.get("@type"))):
+            stated = headline_in(next(strings(node.get("headline")), ""), names, has_suffix=False)
+            is_cut = letters(printed).startswith(letters(stated))  # Search engines ask for 110 characters.
+            if not is_cut and _tokens(stated) & _tokens(printed):
+                return stated
+    return None
 
 
 def _confirmed(page: Page, headings: list[Box], declared: list[str], names: set[str]) -> Box | None:
@@ -146,7 +158,7 @@ def _headline(page: Page, box: Box, declared: list[str]) -> str:
     asides = [part for part in inner if _KICKER.search(part.classes) or part.tag in ("small", "time")]
     rest = _read([text for text in texts if not any(part.holds(text.box) for part in asides)])
     if 2 * len(rest) > len(whole) > len(rest):
-        return rest
+        return rest.strip(" :–—-|/")
     if letters(whole) not in keys:
         for part in [*(_printed(page, part) for part in inner), *(text.text for text in texts)]:
             if letters(part) in keys and 3 * len(part) > len(whole):

@@ -7,7 +7,7 @@ from sitecrawler.article.authors import words
 from sitecrawler.article.dates.forms import is_month
 
 # A word, or a mark. A tab stands where one element ends and the next begins.
-_TOKEN = re.compile(r"[\w@][\w.'’@()*-]{0,60}(?<![(-])|[^ ]")
+_TOKEN = re.compile(r"[\w@][^\s,;:/|·•&–—!?\"“”«»<>\[\]]{0,60}(?<![(-])|[^ ]")
 _ASIDE = re.compile(r" ?\([^()]{0,80}\)| ?<[^<>]{0,80}>|https?://\S+")
 _LIST_MARKS = frozenset(",;/\t")
 _KOREAN = re.compile(
@@ -25,19 +25,23 @@ _LONGEST = 300  # Characters of a byline that are read.
 
 def after_cue(line: str) -> str | None:
     """What follows "By", "Written by" or "Author:" in a line; None if no such cue announces a writer."""
-    previous = ""
+    field: list[str] = []  # The words since the last mark or number.
+    before: list[str] = []
     for token in _TOKEN.finditer(line[:_LONGEST]):
         word, rest = token[0].lower(), line[token.end() :]
-        if word in words.BY:
-            opens_field = not previous or not previous[0].isalpha() or previous in ("am", "pm", "uhr")
-            is_other = not words.OTHER_CREDITS.isdisjoint(line[: token.start()].lower().split()[-1:])
-            if (opens_field or previous in words.WRITTEN) and not is_other and rest[:1] in " \t:":
+        if word in words.BY and rest[:1] in " \t:":
+            # A label's words may stand in elements of their own.
+            is_other = not words.OTHER_CREDITS.isdisjoint(field[:1] or before[-1:])
+            if not is_other and words.WRITTEN.issuperset(field):
                 return rest.lstrip(" \t:")
-        elif word in words.LABELS and not previous[:1].isalpha():
-            is_alone = word not in words.WRITTEN and rest[:1] in ("", "\t")
+        elif word in words.LABELS and words.WRITTEN.issuperset(field):
+            is_alone = not field and word not in words.WRITTEN and rest[:1] in ("", "\t")
             if is_alone or rest.lstrip().startswith(":"):
                 return rest.lstrip(" \t:")
-        previous = word
+        if word[0].isalpha():
+            field.append(word)
+        elif field or word != "\t":
+            before, field = field, []
     return None
 
 

@@ -26,19 +26,20 @@ _BYLINE_TEXTS = 40  # A box that holds more is the article's, classed after its 
 _MARKUP_REACH = 3  # Boxes from a name up to the one that calls it an author's.
 _LONGEST_NAMES = 200
 _LINES_AFTER_CUE = 5
-_BARE_LINES = 6  # A name with no cue is within this many lines of the headline.
+_BARE_LINES = 6  # A name with no cue is within this many lines of the headline...
+_BARE_REACH = 2  # ...and within this many texts of the date.
 _MOST_AUTHOR_BOXES = 12
 
 
 def western_authors(around: Surroundings, outlets: set[str], *, is_east_asian: bool) -> Names:
     """People come before teams and accounts, and those before a byline that repeats the site's name."""
     page = around.page
-    top = list(_before_the_story(around))
+    top = around.under_headline
 
     def foreign(names: Names) -> Names:
         return [name for name in names if letters(name) not in outlets]
 
-    stated = foreign(_declared(linked_data_authors(page)) or _declared(cited_authors(page)))
+    stated = foreign(_declared(foreign(linked_data_authors(page))) or _declared(cited_authors(page)))
     printed = next(filter(None, chain(_cued(top), _cued(around.above_headline[::-1]))), [])
     if _has_person(stated):
         # Metadata often names whoever uploaded the article, or only the first of its authors.
@@ -47,7 +48,7 @@ def western_authors(around: Surroundings, outlets: set[str], *, is_east_asian: b
         )
         return foreign(printed) if is_credited else stated
     marked = _marked([*top, *around.above_headline])
-    tagged = [foreign(_declared([value])) for value in meta_authors(page)]
+    tagged = [foreign(_declared([value])) for value in foreign(meta_authors(page))]
     reliable = [stated, foreign(printed), foreign(marked), *tagged]
     if is_east_asian:
         lines = chain(top, around.above_headline, around.head, reversed(around.tail), around.after_text)
@@ -57,25 +58,15 @@ def western_authors(around: Surroundings, outlets: set[str], *, is_east_asian: b
     # A personal site bears its author's name.
     owners = [name for name in linked_data_authors(page, "Person") if is_person(name.split())]
     owners = [name for name in printed or marked if words.OUTLETS.isdisjoint(name.lower().split())] or owners
-    return owners or next(filter(None, map(foreign, _less_reliable(around, top))), [])
+    return owners or next(filter(None, map(foreign, _less_reliable(around))), [])
 
 
-def _less_reliable(around: Surroundings, top: list[Line]) -> Iterator[Names]:
-    for lines in (around.under_headline, around.head, around.tail, around.after_text):
+def _less_reliable(around: Surroundings) -> Iterator[Names]:
+    for lines in (around.head, around.tail, around.after_text):
         yield from _cued(lines)
-    yield from _bare(top[:_BARE_LINES], around)
-    yield _marked([*around.under_headline, *around.tail, *around.after_text])
+    yield from _bare(around)
+    yield _marked([*around.head, *around.tail, *around.after_text])
     yield _marked_anywhere(around)
-
-
-def _before_the_story(around: Surroundings) -> Iterator[Line]:
-    """The lines under the headline, with a summary among them, up to the story's second paragraph."""
-    paragraphs = 0
-    for line in around.under_headline:
-        paragraphs += line.is_prose and line.start >= around.body_start
-        if paragraphs == 2:
-            return
-        yield line
 
 
 def _has_person(names: Names) -> bool:
@@ -171,10 +162,14 @@ def _is_authors(text: Text) -> bool:
     )
 
 
-def _bare(lines: list[Line], around: Surroundings) -> Iterator[Names]:
-    """A full name beside the date, whose words the article never uses as common words."""
-    texts = [text for line in lines if not line.is_prose for text in line.texts]
-    for position, text in enumerate(texts):
+def _bare(around: Surroundings) -> Iterator[Names]:
+    """Full names with no cue: beside the date, or as the text's first or last line."""
+    texts = [text for line in around.under_headline[:_BARE_LINES] if not line.is_prose for text in line.texts]
+    dated = [i for i, text in enumerate(texts) if full_dates(fold(text.text))]
+    places = [text for i, text in enumerate(texts) if any(abs(i - date) <= _BARE_REACH for date in dated)]
+    ends = [line for line in around.head if line.start == around.body_start] + around.tail[-1:]
+    places += [line.texts[0] for line in ends if len(line.texts) == 1 and not line.is_prose]
+    for text in places:
         rest = fold(text.text)
         for printed in reversed(full_dates(rest)):
             rest = rest[: printed.start] + rest[printed.end :]
@@ -183,10 +178,14 @@ def _bare(lines: list[Line], around: Surroundings) -> Iterator[Names]:
         if not names or not is_person(names[0].split()) or not rest.endswith(names[-1]):
             continue
         href = (text.link and text.link.element.attr("href")) or ""
-        if _NOT_A_NAME_PATH.search(f"{href} {text.box.classes}") or text.box.tag in HEADINGS:
-            continue
-        if any(full_dates(fold(other.text)) for other in texts[max(0, position - 2) : position + 3]):
-            story = " ".join([it.text for it in around.body if it is not text])
-            story += f" {around.title.text.lower()}" if around.title else ""
-            if not any(f" {word.lower()}" in story for word in names[0].split() if len(word) > 3):
-                yield names
+        is_heading = any(box.tag in HEADINGS for box in islice(text.box.lineage(), 2))
+        is_topic = _NOT_A_NAME_PATH.search(f"{href} {text.box.classes}")
+        if not is_heading and not is_topic and not _is_in_story(names[0], text, around):
+            yield names
+
+
+def _is_in_story(name: str, source: Text, around: Surroundings) -> bool:
+    """Whether the article uses a name's words: then it is a topic, a subheading or a person in the story."""
+    story = [text.text for text in around.body if text is not source]
+    used = f" {' '.join(story)} {around.title.text if around.title else ''}".lower()
+    return any(f" {word}" in used for word in name.lower().split() if len(word) > 3)

@@ -20,6 +20,8 @@ WRITTEN = _all(
         "it": "scritto pubblicato articolo",
         "nl": "geschreven geplaatst",
         "sv no da": "skrevet skriven publisert",
+        "around those": "this was is a an and guest originally blog news photos photographs am pm uhr ein eine "
+        "dieser wurde und propos",
     }
 )
 # Labels, which a colon or the end of their element follows.
@@ -79,7 +81,8 @@ CHROME = _all(
         "more all about subscribe print email contact home login tags category categories profile bio posts "
         "articles written by author authors date save listen twitter facebook linkedin instagram "
         "monday tuesday wednesday thursday friday saturday sunday unknown anonymous admin administrator "
-        "mon tue wed thu fri sat cited text interview",
+        "mon tue wed thu fri sat cited text interview key summary overview introduction contents "
+        "quick related advertisement release source thanks regards sincerely",
         "de": "am um aktualisiert veröffentlicht teilen drucken kommentare lesezeit stand uhr mehr über autor "
         "autorin quelle von vom artikel",
         "fr es pt": "publié mis publicado actualizado compartir partager",

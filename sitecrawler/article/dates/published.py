@@ -1,42 +1,32 @@
-"""When an article was published: the date that its metadata states, or that is printed beside it."""
+"""Chooses an article's date among those that its metadata states and those printed beside it."""
 
 import re
-from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, time, timedelta
 from itertools import chain
 
 from sitecrawler.article.clues import NO_CLUES, Clues
-from sitecrawler.article.dates import words
-from sitecrawler.article.dates.forms import Printed, Stamp, fold, full_dates, machine_date, partial_dates
+from sitecrawler.article.dates import stated, words
+from sitecrawler.article.dates.forms import Printed, Stamp, fold, full_dates, machine_date
+from sitecrawler.article.dates.relative import partial_dates
 from sitecrawler.article.language import declared_locale
-from sitecrawler.article.metadata import nodes, own_nodes, strings
 from sitecrawler.article.site_names import width
 from sitecrawler.article.surroundings import Line, Surroundings
 from sitecrawler.article.title import Title
-from sitecrawler.page import Box, Page, Text
+from sitecrawler.page import Page, Text
 
-# Names of <meta> tags, matched at their end.
-_PUBLISHED_META = re.compile(
-    r"(?:publi(?:sh|shed|cation)|pub|release|first_?published)[-_.:]?(?:date|time|at|on|date_?time)$"
-    r"|date[-_.]?(?:published|issued)$|[.:](?:issued|published)$|^published$|citation_(?:online_)?date$"
-)
-_DATED_META = re.compile(
-    r"(?:^|[.:])(?:date|time|created)$|date[-_.]?created$|creat(?:e|ed|ion)[-_]?(?:at|date|time)$"
-)
-_MODIFIED_META = re.compile(r"(?:modified|updated?)[-_]?(?:time|at|date)$|date[-_.]?modified$|\.modified$")
-_URL_DATE = re.compile(r"[/_t-]((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?:[/_.-]|[A-Z]|$)")
-_SCRIPT_DATE = re.compile(
-    r"""(?:datePublished|publish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t))\\?["']?\s?[:=]\s?\\?["']([^"'\\]{8,40})"""
-)
-_DATE_CLASS = re.compile(r"date|time|publish|posted|datum|meta|byline", re.I)
+_DATE_CLASS = re.compile(r"date|time|publish|posted|datum|meta|byline")
 _DIGIT = re.compile(r"\d")
 _SENTENCE_END = re.compile(r"[。!?]|[a-z]{3}\.$")
+_MONTH_FIRST_LOCALES = ("en", "en-us", "en_us", "")
 
 _CUE_REACH = 28  # Characters before a date that may say what it is.
-_WIDEST_DATELINE = 110  # Besides its date, a dateline holds a few names and counters.
-_WIDEST_ASIDE = 24  # Far from the headline, or with no year, a date must stand nearly alone.
+# What may share a line with a date, in Latin letters.
+_DATELINE = 110  # Under the headline: a few names and counters.
+_FOOTNOTE = 55  # After the text, or beside a date with no year.
+_ALONE = 24  # In the text itself.
 _FARTHEST_ZONE = timedelta(hours=14)
+_CLOCK_DRIFT = timedelta(minutes=5)
 
 
 def find_published(page: Page, title: Title | None, body: list[Text], clues: Clues = NO_CLUES) -> str | None:
@@ -49,146 +39,139 @@ class _Dates:
     def __init__(self, around: Surroundings) -> None:
         self.around = around
         self.page = around.page
+        self.month_first = declared_locale(self.page) in _MONTH_FIRST_LOCALES
         self.modified: list[Stamp] = []
-        """Printed dates of change met on the way, for want of a better."""
-        self.month_first = declared_locale(self.page).replace("_", "-") in ("en", "en-us", "")
+        """The printed dates of change that were met on the way."""
 
     def published(self) -> Stamp | None:
-        stated = next(filter(self._is_past, self._stated()), None)
-        if stated and stated.clock:
-            return stated
-        near = next(filter(self._is_past, self._near_headline()), None)
-        if stated:  # The page may print the time that its metadata lacks.
-            return near if near and near.day == stated.day and near.clock else stated
-        return near or next(filter(self._is_past, self._last_resorts()), None)
+        claims = list(filter(self._is_past, self._machine(stated.published(self.page))))
+        claimed = claims[0] if claims else None
+        near = filter(self._is_past, self._near_headline(claims))
+        printed = next(near, None)
+        if not (claimed and printed):
+            return claimed or printed or next(filter(self._is_past, self._last_resorts()), None)
+        for same in chain([printed], near):
+            for claim in claims:
+                if claim.day == same.day:
+                    return claim if claim.clock else same
+        # The later of the two is that of a revision, of a migration, or of the same hour in another zone.
+        return printed if printed.day < claimed.day else claimed
 
-    def _stated(self) -> Iterator[Stamp]:
-        for node in own_nodes(self.page):
-            yield from self._machine(*strings(node.get("datePublished")))
-        yield from self._metas(_PUBLISHED_META)
-
-    def _near_headline(self) -> Iterator[Stamp]:
-        yield from self._printed(self.around.under_headline, _WIDEST_DATELINE)
-        yield from self._printed(self.around.above_headline, _WIDEST_DATELINE)
+    def _near_headline(self, claims: list[Stamp]) -> Iterator[Stamp]:
+        around = self.around
+        before = [line for line in around.under_headline if line.start <= around.body_start]
+        yield from self._printed(before, _DATELINE, claims)
+        yield from self._printed(around.above_headline, _DATELINE, claims)
+        yield from self._printed(
+            around.under_headline[len(before) :], _ALONE if claims else _DATELINE, claims
+        )
 
     def _last_resorts(self) -> Iterator[Stamp]:
         around, page = self.around, self.page
-        yield from self._marked("[itemprop~=datePublished], time[pubdate], .published, .dt-published")
-        yield from self._metas(_DATED_META)
-        yield from self._printed(around.head, _WIDEST_ASIDE)
-        yield from self._printed(around.after_text, _WIDEST_DATELINE // 2)
-        yield from self._printed(around.tail[::-1], _WIDEST_ASIDE)
-        if self.url_day:
-            yield Stamp(self.url_day)
+        yield from self._machine(stated.marked(page))
+        in_url = list(self._machine(stated.in_url(page)))
+        yield from self._printed(around.head, _ALONE, in_url)
+        after = list(self._printed(around.after_text, _FOOTNOTE, in_url))
+        if len({stamp.day for stamp in after}) == 1:  # Several are those of comments or teasers.
+            yield after[0]
+        yield from self._machine(stated.dated(page))
+        yield from self._printed(around.tail[::-1], _ALONE, in_url)
+        yield from in_url
         if page.fetched:
-            yield from self._partial(chain(around.under_headline, around.above_headline), page.fetched)
+            yield from self._partial([*around.under_headline, *around.above_headline], page.fetched)
+        labelled = list(self._printed(self._labelled_anywhere(), 0, []))
+        if len(labelled) == 1:
+            yield labelled[0]
         yield from self.modified
-        for node in own_nodes(page) or nodes(page):
-            for key in ("datePublished", "dateCreated", "uploadDate", "dateModified"):
-                yield from self._machine(*strings(node.get(key)))
-        yield from self._metas(_MODIFIED_META)
-        # Several dates in a script belong to several articles.
-        if len(scripted := set(_SCRIPT_DATE.findall(page.html))) == 1:
-            yield from self._machine(*scripted)
+        yield from self._machine(stated.remaining(page))
 
-    def _machine(self, *values: str) -> Iterator[Stamp]:
+    def _machine(self, values: Iterable[str]) -> Iterator[Stamp]:
         return filter(None, (machine_date(value, month_first=self.month_first) for value in values))
 
-    def _metas(self, names: re.Pattern[str]) -> Iterator[Stamp]:
-        values = (
-            value for name, value in self.page.meta.items() if len(value) < 50 and names.search(name.strip())
-        )
-        for value in values:
-            yield from self._machine(value)
+    def _labelled_anywhere(self) -> list[Line]:
+        cue = f"{words.PUBLISHED}|{words.MODIFIED}"
+        return [
+            Line(text.text, [text], position)
+            for position, text in enumerate(self.page.texts)
+            if "20" in text.text
+            and len(text.text) < _DATELINE
+            and re.search(cue, text.text.lower())
+            and not self.around.is_elsewhere(text.box)
+        ]
 
-    def _marked(self, selector: str) -> Iterator[Stamp]:
-        for element in self.page.document.select(selector)[:3]:
-            if not element.closest("aside, li, [class*=comment], [id*=comment], [class*=related]"):
-                values = (element.attr(name) for name in ("datetime", "content", "title"))
-                yield from self._machine(*filter(None, values), element.text)
-
-    def _printed(self, lines: list[Line], widest: int) -> Iterator[Stamp]:
+    def _printed(self, lines: list[Line], room: int, hints: list[Stamp]) -> Iterator[Stamp]:
         """The dates in datelines. A date in a sentence, or in a link to another article, is not one."""
         label = ""
         for line in lines:
-            text = fold(line.text) if not line.is_prose or len(line.texts) > 2 else ""
-            found = full_dates(text, month_first=self.month_first) if _DIGIT.search(text) else []
-            exact = self._time_element(line) if text else None
-            rest = width(text) - sum(width(text[it.start : it.end]) for it in found)
-            previous = 0
-            for printed in found:
+            if line.is_prose and len(line.texts) < 3:
+                continue
+            exact = self._time_element(line)
+            text = fold(line.text) if _DIGIT.search(line.text) else line.text
+            found = full_dates(text, month_first=self.month_first)
+            has_room = width(text) - sum(width(text[it.start : it.end]) for it in found) <= room
+            cued = [(exact, text or label)] if exact and not found else []
+            for printed, previous in zip(found, [0, *(it.end for it in found)], strict=False):
                 cue = (text[previous : printed.start] or label)[-_CUE_REACH:].lower()
-                previous = printed.end
-                if re.search(words.UNRELATED, cue) or not _is_dateline(line, text, cue, rest <= widest):
-                    continue
-                stamp = self._reading(printed, exact)
-                if re.search(words.MODIFIED, cue) and not re.search(words.PUBLISHED, cue):
+                if _is_dateline(line, text, cue, has_room):
+                    cued.append((self._reading(printed, exact, hints), cue))
+            for stamp, cue in cued:
+                if re.search(words.MODIFIED, cue.lower()) and not re.search(words.PUBLISHED, cue.lower()):
                     self.modified.append(stamp)
                 else:
                     yield stamp
-            if exact and not found:
-                if re.search(words.MODIFIED, text.lower()):
-                    self.modified.append(exact)
-                else:
-                    yield exact
             label = text if not found and len(text) <= _CUE_REACH else ""
 
-    def _partial(self, lines: Iterator[Line], now: datetime) -> Iterator[Stamp]:
+    def _partial(self, lines: list[Line], now: datetime) -> Iterator[Stamp]:
         for line in lines:
             text = "" if line.is_prose else fold(line.text)
-            for printed in partial_dates(text, now) if text and not full_dates(text) else ():
-                own = [
-                    fold(node.text)
-                    for node in line.texts
-                    if text[printed.start : printed.end][:4] in node.text
-                ]
-                rest = min(map(width, [text, *own])) - width(text[printed.start : printed.end])
-                is_glued = text[printed.end : printed.end + 1].isalpha() and printed.stamp.clock is None
-                if rest <= 2 * _WIDEST_ASIDE and not is_glued and not _SENTENCE_END.search(text):
+            if not text or _SENTENCE_END.search(text) or full_dates(text):
+                continue
+            for printed in partial_dates(text, now):
+                before, after = text[: printed.start].lower(), text[printed.end :]
+                # 5月1日起施行 and "May 5 is the day" are about a day; a dateline's next field stands apart.
+                runs_on = after[:1].isalpha() or (after[1:2].islower() and not after.startswith(" by"))
+                if width(before + after) > _DATELINE or (runs_on and not printed.stamp.clock):
+                    continue
+                if re.search(words.MODIFIED, before):
+                    self.modified.append(printed.stamp)
+                elif not re.search(words.UNRELATED, before):
                     yield printed.stamp
 
     def _time_element(self, line: Line) -> Stamp | None:
         for text in line.texts:
             for box in (text.box, text.box.parent):
                 if box and box.tag in ("time", "abbr", "relative-time"):
-                    value = box.element.attr("datetime") or box.element.attr("title") or ""
-                    return next(self._machine(value), None)
+                    return next(
+                        self._machine(filter(None, map(box.element.attr, ("datetime", "title")))), None
+                    )
         return None
 
-    def _reading(self, printed: Printed, exact: Stamp | None) -> Stamp:
+    def _reading(self, printed: Printed, exact: Stamp | None, hints: list[Stamp]) -> Stamp:
         """Settles 03/04/2024 by the page's other dates, and adds the time that its markup holds."""
-        stamp = printed.stamp
-        if printed.swapped and (
-            printed.swapped.day in (self.url_day, exact and exact.day) or not self._is_past(stamp)
-        ):
-            stamp = printed.swapped
+        stamp, swapped = printed.stamp, printed.swapped
+        if swapped:
+            others = [*hints, *self._machine(stated.in_url(self.page)), *filter(None, [exact])]
+            if any(abs((other.day - swapped.day).days) <= 1 for other in others) or not self._is_past(stamp):
+                stamp = swapped
         return exact if exact and exact.clock and exact.day == stamp.day else stamp
-
-    @cached_property
-    def url_day(self) -> date | None:
-        match = _URL_DATE.search(self.page.url or self.page.meta.get("og:url", ""))
-        stamp = match and machine_date("-".join(match.groups()))
-        return stamp.day if stamp else None
 
     def _is_past(self, stamp: Stamp) -> bool:
         """A time with no zone is given the benefit of the zone that is farthest ahead."""
         if not (now := self.page.fetched):
             return True
-        moment = datetime.combine(stamp.day, stamp.clock or datetime.min.time())
-        if moment.tzinfo is None or now.tzinfo is None:
-            return moment.replace(tzinfo=UTC) - _FARTHEST_ZONE <= now.replace(tzinfo=now.tzinfo or UTC)
-        return moment <= now
+        moment = datetime.combine(stamp.day, stamp.clock or time())
+        grace = _CLOCK_DRIFT if moment.tzinfo and now.tzinfo else _FARTHEST_ZONE
+        return moment.replace(tzinfo=moment.tzinfo or UTC) - now.replace(tzinfo=now.tzinfo or UTC) <= grace
 
 
-def _is_dateline(line: Line, text: str, cue: str, is_short: bool) -> bool:
-    if re.search(f"{words.PUBLISHED}|{words.MODIFIED}", cue):
-        return True
-    if any(node.link and width(node.text) > 2 * _WIDEST_ASIDE for node in line.texts):
+def _is_dateline(line: Line, text: str, cue: str, has_room: bool) -> bool:
+    if re.search(words.UNRELATED, cue):
         return False
-    if any(_is_date_box(node.box) for node in line.texts if _DIGIT.search(node.text)):
+    if re.search(f"{words.PUBLISHED}|{words.MODIFIED}", cue):
+        return not line.is_prose or not _SENTENCE_END.search(text)
+    if any(node.link and width(node.text) > _FOOTNOTE for node in line.texts):
+        return False
+    boxes = (node.box for node in line.texts if _DIGIT.search(node.text))
+    if any(box.tag == "time" or _DATE_CLASS.search(box.classes.lower()) for box in boxes):
         return not line.is_prose
-    return is_short and not _SENTENCE_END.search(text)
-
-
-def _is_date_box(box: Box) -> bool:
-    return box.tag == "time" or bool(_DATE_CLASS.search(box.classes))
+    return has_room and not _SENTENCE_END.search(text)

@@ -46,6 +46,7 @@ ZONES = {
     **{"EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8},
 }
 
+AT = r"at|um|à|às|a las|alle|ore|om|kl\.?|klo|в"
 MORNING = "am 上午 凌晨 早上 午前 오전".split()
 AFTERNOON = "pm 下午 晚上 中午 午後 오후".split()
 
@@ -69,7 +70,7 @@ JUST_NOW = "just now|gerade eben|刚刚|剛剛|たった今|방금"
 
 # What the words before a date say that it is.
 PUBLISHED = (
-    "publi[sceéq]|posted|created|released|veröffentlich|erstellt|erschienen|pubblicat|geplaatst|opublik"
+    "publi[sceéq]|posted|created|veröffentlich|erstellt|erschienen|pubblicat|geplaatst|opublik"
     "|опублик|发布|發布|發佈|发表|發表|出版|公開|配信|投稿|掲載|입력|등록|승인"
 )
 MODIFIED = (
@@ -78,5 +79,5 @@ MODIFIED = (
 )
 UNRELATED = (
     "today is|heute ist|deadline|expires|valid |until|joined|member since|registered|born|retrieved|accessed"
-    "|今天是|今日是|当前时间|现在是|現在時間|截止|截至|注册|有效期|农历|農曆"
+    "|erscheinungs|release date|今天是|今日是|当前时间|现在是|現在時間|截止|截至|注册|有效期|农历|農曆"
 )
