@@ -1,1 +1,7 @@
 """Turn a web site into a table, with no selectors, examples or LLM."""
+
+from sitecrawler.interface import extract, learn
+from sitecrawler.record import Record
+from sitecrawler.template import ModelError, Options, SiteModel
+
+__all__ = ["ModelError", "Options", "Record", "SiteModel", "extract", "learn"]

@@ -1,0 +1,116 @@
+"""The pattern tree: what the pages of one type have in common, as a tree of places."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from sitecrawler.page import Page
+
+# Classes that tell an element's turn or state, not what it is.
+_STATES = frozenset(
+    "odd even first last alt active current cur selected on open show hover clearfix clear cf fl fr".split()
+)
+_GRID = re.compile(r"(col|span|grid|large|medium|small|w)\b|(col|span)\d")
+_REMEMBERED = 512  # Answers kept for a place; classes that hold an item's number would grow them forever.
+
+
+@lru_cache(maxsize=8192)
+def marks_of(classes: str, id_: str | None = None) -> tuple[str, ...]:
+    """An element's id and classes, less what numbers it. The width of a grid's column is no number."""
+    names = [("#", id_ or ""), *((".", name) for name in classes.split())]
+    bare = ((sign, name if _GRID.match(name) else re.sub(r"\d+", "", name)) for sign, name in names)
+    words = ((sign, re.sub(r"[^\w-]", "", name).strip("-_")) for sign, name in bare)
+    return tuple(dict.fromkeys(sign + name for sign, name in words if name and name not in _STATES))
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Place:
+    """Stands for the elements that have one position and role on every page."""
+
+    tag: str
+    marks: frozenset[str] = frozenset()
+    parent: "Place | None" = None
+    children: "list[Place]" = field(default_factory=list)
+    noise: str | None = None
+    """Why nothing in it is about the page's subject."""
+    fixed: frozenset[str] = frozenset()
+    """The texts that most pages print here."""
+    once: bool = False
+    """Whether nearly every parent has exactly one: a part of the template, not of what authors write."""
+    _matches: "dict[tuple[str, str, str | None], Place | None]" = field(default_factory=dict)
+
+    @property
+    def step(self) -> str:
+        return self.tag + "".join(sorted(self.marks))
+
+    @property
+    def path(self) -> str:
+        return " > ".join(place.step for place in reversed(list(self.lineage())))
+
+    def __repr__(self) -> str:
+        return f"<{self.path}>"
+
+    def lineage(self) -> "Iterator[Place]":
+        place: Place | None = self
+        while place:
+            yield place
+            place = place.parent
+
+    def walk(self) -> "Iterator[Place]":
+        """This place and its descendants, parents first."""
+        stack = [self]
+        while stack:
+            yield (place := stack.pop())
+            stack += reversed(place.children)
+
+    def child_for(self, tag: str, classes: str, id_: str | None) -> "Place | None":
+        """The child that an element belongs to: the closest by marks, for `in-stock` may be `sold-out`."""
+        key = (tag, classes, id_)
+        if key not in self._matches:
+            if len(self._matches) > _REMEMBERED:
+                self._matches.clear()
+            marks = set(marks_of(classes, id_))
+            fits = [
+                (child.marks <= marks and shared > 0, shared, -len(child.marks), child.step, child)
+                for child in self.children
+                if child.tag == tag and 2 * (shared := len(child.marks & marks)) >= len(child.marks)
+            ]
+            self._matches[key] = max(fits)[-1] if fits else None
+        return self._matches[key]
+
+    def locate(self, page: Page) -> "list[Place | None]":
+        """The place of each of a page's boxes. All within a noise place gets that place, unvisited."""
+        boxes = page.boxes
+        places: list[Place | None] = [None] * len(boxes)
+        places[0] = self
+        index, count = 1, len(boxes)
+        while index < count:
+            box = boxes[index]
+            parent: Place = places[box.parent.index]  # type: ignore[union-attr, assignment]
+            key = (box.tag, box.classes, box.id)
+            place = parent._matches.get(key) or parent.child_for(*key)
+            if place and not place.noise:
+                places[index] = place
+                index += 1
+            else:
+                places[index : box.after] = [place] * (box.after - index)
+                index = box.after
+        return places
+
+    def to_json(self) -> dict[str, Any]:
+        """Children by their steps; a noise place has only its reason."""
+        if self.noise:
+            return {"@noise": self.noise}
+        own = {"@once": self.once, "@fixed": sorted(self.fixed)}
+        children = {child.step: child.to_json() for child in self.children}
+        return {key: value for key, value in own.items() if value} | children
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any], step: str = "body", parent: "Place | None" = None) -> "Place":
+        tag, *marks = re.split(r"(?=[.#])", step)
+        place = cls(tag, frozenset(marks), parent, noise=data.get("@noise"), once=data.get("@once", False))
+        place.fixed = frozenset(data.get("@fixed", ()))
+        place.children = [cls.from_json(data[key], key, place) for key in data if not key.startswith("@")]
+        return place

@@ -1,0 +1,210 @@
+"""Derives a page type's noise template and its subject's region from the pattern tree."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.sample import Sample
+from sitecrawler.page import CELL, HEADINGS, Box, Page
+
+_STILL = 0.05  # A place with less entropy is the same on every page.
+_REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region holds this much.
+_BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
+_EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
+_TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
+_LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
+_PROSE_TAGS = frozenset({"p", "pre", "blockquote", "span", "font", "em", "i", "b", "strong", "a", "code"})
+
+# Whole words of ids and classes. Template authors write them in English, or in pinyin.
+_ASIDE = re.compile(
+    r"(?<![a-z])(related|recommend(ed|ations?)?|similar|upsells?|cross-?sells?|comments?|reviews|share|sharing"
+    r"|social|newsletter|subscribe|cookies?|consent|modal|popup|advert\w*|ads?|sponsored|login|minicart"
+    r"|pager|pagination|prev|previous|next|tuijian|pinglun|xiangguan|fenxiang)(?![a-z])"
+)
+_CHROME = re.compile(r"(?<![a-z])(nav|navbar|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
+_BREADCRUMB = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
+
+
+def words_of(place: Place) -> str:
+    """A place's marks in lower case, with camel case taken apart."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", " ".join(sorted(place.marks))).lower()
+
+
+def is_breadcrumb(place: Place) -> bool:
+    return bool(_BREADCRUMB.search(words_of(place)))
+
+
+def mark_noise(sample: Sample, headline: Place | None) -> Place:
+    """Sets `noise` on the places that are not about the subject, and returns the subject's region."""
+    spine = set(headline.lineage()) if headline else {sample.root}
+    # What holds most of the page is not noise, whatever its class says.
+    spine |= {p for p in sample.root.walk() if sample[p].weight > _REGION_SHARE * sample[sample.root].weight}
+    spine -= {
+        place for place in spine if is_cards(sample, place) and not (headline and _within(headline, place))
+    }
+    crumbs = {p for place in sample.root.walk() if is_breadcrumb(place) for p in place.walk()}
+    spine |= {p for place in crumbs for p in place.lineage()}
+    stack = [sample.root]
+    while stack:
+        place = stack.pop()
+        if place not in spine:
+            place.noise = _other_items(sample, place)
+        if not place.noise:
+            stack += place.children
+    region = _region(sample, headline)
+    inside = set(region.walk())
+    for place in visible(sample.root):
+        if place not in spine:
+            place.noise = _chrome(sample, place, place in inside)
+    return region
+
+
+def visible(root: Place) -> list[Place]:
+    """The places outside the noise, parents first."""
+    found, stack = [], [root]
+    while stack:
+        if not (place := stack.pop()).noise:
+            found.append(place)
+            stack += reversed(place.children)
+    return found
+
+
+def main_text_place(sample: Sample, region: Place) -> Place:
+    """The smallest place that holds the region's prose."""
+    lengths = _own(sample, region, by_length=True)
+    place = region
+    while True:
+        child = max(place.children, key=lambda child: lengths.get(child, 0), default=None)
+        if not child or lengths.get(child, 0) <= _BODY_SHARE * lengths[region] or repeats(sample, child):
+            return place
+        place = child
+
+
+def is_cards(sample: Sample, place: Place) -> bool:
+    """Whether a place repeats one small template: other items, reviews, the rows of a list."""
+    if place.tag in _PROSE_TAGS - {"a"} or not place.children or not repeats(sample, place):
+        return False
+    boxes = sample[place].boxes[:_EXAMINED]
+    parts: Counter[object] = Counter()
+    lines = 0
+    for number, box in boxes:
+        texts = sample.pages[number].texts[box.start : box.end]
+        # A row's cells are one place, so they are told apart by their order.
+        keys = [sample.places[number][text.box.index] for text in texts]
+        parts.update({*keys, *range(1, sum(text.gap == CELL for text in texts[:4]) + 1)})
+        lines += any(text.gap >= CELL for text in texts[1:]) or box.element.find("img") is not None
+    steady = sum(count >= 0.6 * len(boxes) for count in parts.values())
+    return steady >= 2 and lines >= 0.6 * len(boxes) and not _opens_with_labels(sample, boxes)
+
+
+def _opens_with_labels(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
+    """Whether siblings each open with a text of their own that other pages repeat: rows of pairs."""
+    labelled = 0
+    for number, siblings in groupby(boxes, key=lambda entry: entry[0]):
+        firsts = [(sample.pages[number].texts[box.start], box) for _, box in siblings]
+        repeats = Counter(text.text for text, _ in firsts)
+        for text, box in firsts:
+            place = sample.places[number][text.box.index]
+            if repeats[text.text] > max(1, len(firsts) / 2) or not any(map(str.isalpha, text.text)):
+                continue
+            if text.link:
+                labelled += bool(place and text.text in place.fixed and box.end - box.start <= 3)
+            elif sample.comparable:
+                labelled += bool(place and sample[place].texts[text.text] > 1) or _has_colon(text.text)
+            else:
+                labelled += text.box.tag in _LABEL_TAGS or box.end - box.start == 2 or _has_colon(text.text)
+    return labelled >= 0.5 * len(boxes)
+
+
+def _has_colon(text: str) -> bool:
+    return ": " in text[:30] or "：" in text[:15] or text.endswith(":")
+
+
+def repeats(sample: Sample, place: Place) -> bool:
+    boxes = sample[place].boxes
+    return len(boxes) >= 1.5 * len({box.parent for _, box in boxes})
+
+
+def _within(place: Place, outer: Place) -> bool:
+    return outer in place.lineage()
+
+
+def _other_items(sample: Sample, place: Place) -> str | None:
+    if place.tag == "nav":
+        return "navigation"
+    if (
+        place.marks
+        and _ASIDE.search(words_of(place))
+        and (_size(sample, place) > 2 or _is_links(sample, place))
+    ):
+        return "aside"
+    if _is_linked_cards(sample, place):
+        return "cards"
+    # The heading over the cards, and an odd card with a class of its own, go with them.
+    cards = sum(sample[child].length for child in place.children if _is_linked_cards(sample, child))
+    return (
+        "cards" if cards and cards >= 0.6 * sample[place].length and place.tag not in ("td", "dd") else None
+    )
+
+
+def _is_linked_cards(sample: Sample, place: Place) -> bool:
+    if not sample[place].link_length or not is_cards(sample, place):
+        return False
+    boxes = sample[place].boxes[:_EXAMINED]
+    return sum(_has_link(sample.pages[number], box) for number, box in boxes) >= 0.8 * len(boxes)
+
+
+def _has_link(page: Page, box: Box) -> bool:
+    return any(text.link for text in page.texts[box.start : box.end])
+
+
+def _is_links(sample: Sample, place: Place) -> bool:
+    return sample[place].link_length > 0.8 * sample[place].length
+
+
+def _size(sample: Sample, place: Place) -> float:
+    """The mean number of texts in an element there."""
+    boxes = sample[place].boxes
+    return sum(box.end - box.start for _, box in boxes) / len(boxes)
+
+
+def _chrome(sample: Sample, place: Place, in_region: bool) -> str | None:
+    tally = sample[place]
+    if sample.comparable and tally.pages > 2 and tally.variety < _STILL:
+        # A label, a header row or one pair is constant too, but small.
+        if not in_region or (_size(sample, place) > 3 and not _is_table(sample, place)):
+            return "constant"
+    elif not (in_region and sample.comparable) and (place.tag == "footer" or _CHROME.search(words_of(place))):
+        return "navigation"
+    return None
+
+
+def _is_table(sample: Sample, place: Place) -> bool:
+    number, box = sample[place].boxes[0]
+    return place.tag in _TABLE_PARTS and not _has_link(sample.pages[number], box)
+
+
+def _own(sample: Sample, root: Place, by_length: bool = False) -> dict[Place, int]:
+    """For each visible place, how much in it differs between pages, outside links and noise."""
+
+    def amount(place: Place) -> int:
+        tally = sample[place]
+        return tally.length - tally.link_length if by_length else tally.weight
+
+    own: dict[Place, int] = {}
+    for place in reversed(visible(root)):
+        own[place] = amount(place) - sum(amount(child) - own.get(child, 0) for child in place.children)
+    return own
+
+
+def _region(sample: Sample, headline: Place | None) -> Place:
+    weights = _own(sample, sample.root)
+    place = sample.root
+    while True:
+        child = max(place.children, key=lambda child: weights.get(child, 0), default=None)
+        if not child or weights.get(child, 0) <= _REGION_SHARE * weights[sample.root]:
+            return place
+        if (headline and not _within(headline, child)) or not child.children or repeats(sample, child):
+            return place
+        place = child

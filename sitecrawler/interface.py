@@ -1,0 +1,37 @@
+"""The Python interface: what a crawl does, on pages that you already have."""
+
+from collections import deque
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from sitecrawler.article import read_page
+from sitecrawler.page import parse
+from sitecrawler.record import Record
+from sitecrawler.template import Options, Sampler, SiteModel
+from sitecrawler.template.embedded import embedded_data
+
+Html = bytes | str
+
+
+def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | None = None) -> SiteModel:
+    """A site's model from its pages, each given as HTML or as `(url, html)`. A hundred of a type suffice."""
+    if isinstance(pages, Html):
+        raise TypeError("learn() takes many pages; for one page, call extract()")
+    sampler = Sampler(model := SiteModel(options))
+    for entry in pages:
+        url, html = (None, entry) if isinstance(entry, Html) else entry
+        sampler.hold(parse(html, url))
+    if not sampler.held:
+        raise ValueError("learn() got no pages")
+    deque(sampler.release(everything=True), maxlen=0)
+    return model
+
+
+def extract(
+    html: Html, url: str | None = None, *, fetched: datetime | None = None, text_method: str = "auto"
+) -> Record:
+    """The record of one news page or hub, with no model. Relative dates count back from `fetched`, or now."""
+    page = parse(html, url, fetched=fetched or datetime.now(UTC))
+    record = read_page(page, Options(text_method=text_method).text_method)
+    record.metadata = embedded_data(page)
+    return record

@@ -1,0 +1,78 @@
+"""A page type's start delimiters, and how they are picked out of a page's candidates."""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from sitecrawler.template.candidates import Label, Shape, Slot
+
+
+class Role(StrEnum):
+    COLUMN = "column"
+    """Announces a value of the page's subject."""
+    PROSE = "prose"
+    """A column that authors type into running text, so it does not end the section around it."""
+    STOP = "stop"
+    """Ends the value before it, but what follows it is no field: a toolbar, a heading over pairs."""
+
+
+@dataclass(slots=True)
+class Rule:
+    """What is known of one slot."""
+
+    labels: dict[str, Role] = field(default_factory=dict)
+    new: Role | None = None
+    """The role of any other text here, in a slot where most texts are labels."""
+    reach: int = 99
+    """How many elements up a label here meets its value. A text further off is a neighbour's."""
+    inline: bool = False
+    """Whether values stand on their label's line, so that a text on the next line is none."""
+
+
+@dataclass(slots=True, eq=False)
+class Delimiter:
+    label: Label
+    role: Role
+    rule: Rule
+
+
+_NO_RULE = Rule()
+_MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
+
+
+@dataclass
+class Delimiters:
+    rules: dict[Slot, Rule] = field(default_factory=dict)
+
+    @cached_property
+    def _anywhere(self) -> set[tuple[str, Shape]]:
+        """Columns that are believed at other places too: a colon or a <th> says enough."""
+        return {
+            (name, kin)
+            for (_, shape), rule in self.rules.items()
+            for name, role in rule.labels.items()
+            if role is Role.COLUMN
+            for kin in (_MARKED if shape in _MARKED else (shape,))
+            if kin is not Shape.INNER or shape in (Shape.SPLIT, Shape.INNER)
+        }
+
+    def among(self, candidates: list[Label], extra: Set[str] = frozenset()) -> list[Delimiter]:
+        """`extra` holds the user's own delimiters, which count wherever they are."""
+        found: list[Delimiter] = []
+        for label in candidates:
+            rule = self.rules.get(label.slot, _NO_RULE)
+            role = Role.COLUMN if label.name in extra else rule.labels.get(label.name)
+            if not role and (rule.new or (label.name, label.shape) in self._anywhere):
+                is_value = label.shape is Shape.TURN and found and follows(label, found[-1].label)
+                role = None if is_value else rule.new or Role.PROSE
+            if role:
+                found.append(Delimiter(label, role, rule))
+        return found
+
+
+def follows(label: Label, before: Label) -> bool:
+    """Whether a text stands where the value of the label before it would."""
+    if before.shape in (Shape.CAPTION, Shape.HEADER) or label.start:
+        return False
+    return label.first == before.last + (before.end is None)

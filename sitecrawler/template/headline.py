@@ -1,0 +1,73 @@
+"""Finds the place where a page type prints its subject's name."""
+
+import re
+from collections import Counter
+
+from sitecrawler.article.site_names import letters
+from sitecrawler.article.title import find_title
+from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.sample import Sample
+from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
+
+_TAG_BONUS = {"h1": 1.0, "h2": 0.6, "h3": 0.5, "h4": 0.3, "h5": 0.3, "h6": 0.3}
+_TITLE_CLASS = re.compile(r"title|headline|name|(?<![a-z])(tit|bt|biaoti)(?![a-z])")
+_PRESENT = 0.7  # Of the pages.
+_ENOUGH = 1.15  # A heading that differs on every page, or any text that the title tag repeats.
+_MOST_TEXTS = 8
+
+
+def find_headline(sample: Sample) -> Place | None:
+    if not sample.comparable:
+        title = find_title(page := sample.pages[0])
+        box = page.texts[title.end - 1].box if title and title.end else None
+        place = sample.places[0][box.index] if box else None
+        return _heading_around(place) if place else None
+    declared = [letters(f"{page.title_tag} {page.meta.get('og:title', '')}") for page in sample.pages]
+    echoes: Counter[Place | None] = Counter()
+    for page, places in zip(sample.pages, sample.places, strict=True):
+        title = page.title_tag
+        echoes.update(
+            {places[text.box.index] for text in page.texts if len(text.text) > 1 and text.text in title}
+        )
+    scores = {
+        place: _score(sample, place, declared)
+        for place in sample.root.walk()
+        if sample[place].pages >= _PRESENT * len(sample) and sample[place].length
+        if place.tag in _TAG_BONUS or echoes[place] > len(sample) / 2 or _TITLE_CLASS.search(words_of(place))
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= _ENOUGH else None
+
+
+def _heading_around(place: Place) -> Place:
+    return next((outer for outer in list(place.lineage())[:4] if outer.tag in _TAG_BONUS), place)
+
+
+def _score(sample: Sample, place: Place, declared: list[str]) -> float:
+    printed: dict[int, str] = {}
+    for number, box in sample[place].boxes:
+        page = sample.pages[number]
+        first = page.texts[box.start]
+        home = sample.places[number][first.box.index]
+        if number not in printed and not (home and first.text in home.fixed):
+            printed[number] = page.text_of(box) if box.end - box.start <= _MOST_TEXTS else ""
+    texts = {number: text for number, raw in printed.items() if 0 < len(text := letters(raw)) <= 300}
+    if not texts:
+        return 0
+    likeness = sum(_likeness(text, declared[number]) for number, text in texts.items()) / len(sample)
+    variety = len(set(texts.values())) / len(
+        set(declared) if len(set(declared)) > len(sample) / 10 else sample
+    )
+    lineage = list(place.lineage())
+    is_trail = any(is_breadcrumb(outer) or outer.tag in ("nav", "footer") for outer in lineage)
+    is_listed = any(outer.tag == "li" for outer in lineage[:3]) or len(sample[place].boxes) > 3 * len(sample)
+    markup = _TAG_BONUS.get(place.tag, 0) + 0.15 * bool(_TITLE_CLASS.search(words_of(place)))
+    length = min(sum(map(len, texts.values())) / len(texts), 40) / 400
+    return likeness + 0.7 * min(variety, 1) + markup + length - 0.7 * is_trail - 0.4 * is_listed
+
+
+def _likeness(text: str, declared: str) -> float:
+    """The share of a text's letter pairs that the title tag has."""
+    if text in declared:
+        return 1
+    return sum(text[at : at + 2] in declared for at in range(len(text) - 1)) / len(text)

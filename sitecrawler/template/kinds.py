@@ -1,0 +1,85 @@
+"""Tells what a page type is for: one item's details, an article, or a list of other pages."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+
+from sitecrawler.article import read_article
+from sitecrawler.article.metadata import listed, nodes
+from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.sample import Sample
+from sitecrawler.page import Page
+from sitecrawler.template.fields import Found
+from sitecrawler.template.view import View
+
+_EXAMINED = 5  # Pages that are read as articles to see whether they are.
+_FEW_FIELDS = 2  # A list page may say "Sort by" and "Results"; an item says more.
+_ARTICLE_FIELDS = 5  # Source, editor, views, tags...
+_STORY_BYTES = 60
+_LIST_DOMINATES = 2  # Times the page's own text.
+_ITEMS = {"product", "jobposting", "book", "event", "movie", "offer", "course", "recipe"}
+
+
+@dataclass
+class Contents:
+    """What the sample's pages hold, once their pairs and facts are known."""
+
+    views: list[View]
+    fields: list[Found]
+    taken: list[set[int]]
+    body: Place
+    facts: set[str]
+
+    @cached_property
+    def field_count(self) -> float:
+        return median(map(len, self.fields))
+
+    @cached_property
+    def field_bytes(self) -> float:
+        return median(sum(len(str(value).encode()) for _, value in found.values()) for found in self.fields)
+
+    def own_bytes(self, outside: Place | None = None) -> float:
+        """Of the text that is a page's own: not the template's, a link's or a field's."""
+        excluded = set(outside.walk()) if outside else set()
+        sizes = []
+        for view, taken in zip(self.views, self.taken, strict=True):
+            texts = (view.texts[at] for at in view.shown if at not in taken)
+            own = (
+                t for t in texts if not (t.link or view.is_fixed(t) or view.places[t.box.index] in excluded)
+            )
+            sizes.append(sum(len(text.text.encode()) for text in own) - len(view.title.encode()))
+        return median(sizes)
+
+    @cached_property
+    def is_item(self) -> bool:
+        return "price" in self.facts or 2 * sum(_declares_item(view.page) for view in self.views) > len(
+            self.views
+        )
+
+    @cached_property
+    def is_dated_story(self) -> bool:
+        records = [read_article(view.page) for view in self.views[:_EXAMINED]]
+        return 2 * sum(bool(record.published or record.authors) for record in records) > len(records)
+
+
+def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
+    if contents.field_count > _FEW_FIELDS or contents.is_item:
+        return False
+    pages = sample.pages
+    size = sum(len(pages[number].text_of(box).encode()) for number, box in sample[entries].boxes) / len(
+        sample
+    )
+    return size > _LIST_DOMINATES * (contents.own_bytes(entries) + contents.field_bytes)
+
+
+def is_article(contents: Contents) -> bool:
+    if contents.field_count > _ARTICLE_FIELDS or contents.is_item:
+        return False
+    return contents.own_bytes() > max(_STORY_BYTES, 2 * contents.field_bytes) and contents.is_dated_story
+
+
+def _declares_item(page: Page) -> bool:
+    """Whether the metadata calls the page one thing of a kind that is neither a story nor a list."""
+    types = [str(name).lower() for node in nodes(page) for name in listed(node.get("@type"))]
+    is_product = page.meta.get("og:type", "").lower().startswith("product")
+    return (is_product and "group" not in page.meta["og:type"]) or sum(name in _ITEMS for name in types) == 1

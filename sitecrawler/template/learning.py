@@ -1,0 +1,107 @@
+"""Learns a page type from its sample, stage by stage."""
+
+from collections.abc import Sequence, Set
+from itertools import count
+
+from sitecrawler.article.title import shared_parts
+from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.sample import Sample
+from sitecrawler.denoise.site_noise import main_text_place, mark_noise
+from sitecrawler.page import Page
+from sitecrawler.template import cards
+from sitecrawler.template.candidates import find_candidates
+from sitecrawler.template.columns import settle
+from sitecrawler.template.facts import Fact, learn_facts
+from sitecrawler.template.fields import ambiguous_labels, labelled_fields
+from sitecrawler.template.headline import find_headline
+from sitecrawler.template.kinds import Contents, is_article, is_list
+from sitecrawler.template.naming import name_fact
+from sitecrawler.template.options import Options
+from sitecrawler.template.page_type import PageType
+from sitecrawler.template.pairs import read_pairs
+from sitecrawler.template.signature import Signature
+from sitecrawler.template.slots import learn_delimiters
+from sitecrawler.template.template import Template, positions_of
+from sitecrawler.template.view import View
+
+_SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating")
+"""With no other page to compare, a fact is told from the template only by being one of these."""
+
+
+def learn_type(pages: Sequence[Page], signature: Signature, options: Options, known: Set[str]) -> PageType:
+    """`known` holds the columns of the site's other page types, which a small sample cannot find alone."""
+    sample = Sample(pages)
+    template, contents = _learn_template(sample, options, known)
+    site_names = shared_parts([page.title_tag for page in pages])
+    page_type = PageType(
+        "detail", len(pages), len(pages) < options.sample_size, signature, site_names, template
+    )
+    entries = cards.find_list(sample, template.headline)
+    if entries and is_list(sample, contents, entries):
+        page_type.kind = "hub" if cards.are_links(sample, entries) else "detail"
+        page_type.cards = cards.Cards(
+            entries, _learn_template(cards.sample_of(sample, entries), options, known)[0]
+        )
+        cards.expose(entries)
+    elif is_article(contents):
+        page_type.kind = "article"
+    if page_type.kind != "article":
+        template.body = None
+    return page_type
+
+
+def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[Template, Contents]:
+    headline = find_headline(sample)
+    region = mark_noise(sample, headline)
+    template = Template(sample.root, region, headline)
+    views = [template.view(page) for page in sample.pages]
+    candidates = [find_candidates(view) for view in views]
+    delimiters = learn_delimiters(sample, candidates, options, known)
+    for settled in (False, True):
+        pairs = [
+            read_pairs(view, delimiters.among(labels)) for view, labels in zip(views, candidates, strict=True)
+        ]
+        if not settled:
+            delimiters = settle(sample, region, delimiters, pairs)
+    template.delimiters, template.qualified = delimiters, ambiguous_labels(pairs)
+    fields = [labelled_fields(page, template.qualified) for page in pairs]
+    taken = [positions_of(page) for page in pairs]
+    facts = learn_facts(sample, region, views, taken)
+    labels = {name.casefold() for found in fields for name in found}
+    names = {fact: name_fact(sample, fact.place, values) for fact, values in facts}
+    template.body = main_text_place(sample, region)
+    contents = Contents(views, fields, taken, template.body, set(names.values()))
+    if is_article(contents):
+        names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
+    if not sample.comparable:
+        names = {fact: name for fact, name in names.items() if name in _SURE_FACTS}
+    template.facts = _named(names, labels)
+    template.columns = _in_page_order(template, views)
+    return template, contents
+
+
+def _is_built_in(fact: Fact, name: str, body: Place) -> bool:
+    """Whether an article's record has the fact already, as its text or its date."""
+    return body in fact.place.lineage() or fact.place in body.lineage() or name.startswith("date")
+
+
+def _named(names: dict[Fact, str], labels: set[str]) -> list[Fact]:
+    used = set(labels)
+    for fact, name in names.items():
+        numbered = (name if number == 1 else f"{name} {number}" for number in count(1))
+        fact.name = next(choice for choice in numbered if choice not in used)
+        used.add(fact.name)
+    return list(names)
+
+
+def _in_page_order(template: Template, views: list[View]) -> list[str]:
+    """The fullest page sets the order, and each other column goes after the one that it follows."""
+    rows = sorted((list(template.read(view)[1]) for view in views), key=lambda names: (-len(names), names))
+    columns: list[str] = []
+    placed: set[str] = set()
+    for names in rows:
+        for before, name in zip([None, *names], names, strict=False):
+            if name not in placed:
+                columns.insert(columns.index(before) + 1 if before else 0, name)
+                placed.add(name)
+    return columns

@@ -1,0 +1,89 @@
+"""A site's model: its page types, and what is known of each."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from os import PathLike, getpid
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from sitecrawler.page import Page, parse
+from sitecrawler.record import Record
+from sitecrawler.template.learning import learn_type
+from sitecrawler.template.model_format import VERSION, dump_type, load_type
+from sitecrawler.template.options import Options
+from sitecrawler.template.page_type import PageType
+from sitecrawler.template.signature import FITS, Signature, features_of, features_with_texts, group
+
+
+class ModelError(Exception):
+    """A model file that cannot be used."""
+
+
+class SiteModel:
+    def __init__(self, options: Options | None = None, types: Sequence[PageType] = ()) -> None:
+        self.options = options or Options()
+        self.types = list(types)
+        self._assigned: WeakKeyDictionary[Page, PageType] = WeakKeyDictionary()
+
+    @property
+    def columns(self) -> list[str]:
+        """The learned fields in page order, those of the commonest type first."""
+        types = sorted(self.types, key=lambda page_type: -page_type.sample_size)
+        return list(dict.fromkeys(name for t in types if t.kind != "hub" for name in t.template.columns))
+
+    def extract(
+        self, html: bytes | str, url: str | None = None, *, fetched: datetime | None = None
+    ) -> Record:
+        """The record of one page. Relative dates ("2 days ago") count back from `fetched`."""
+        return self.record(parse(html, url, fetched=fetched))
+
+    def record(self, page: Page) -> Record:
+        return self._type_for(page).record(page, self.options)
+
+    def cards(self, page: Page) -> list[Record]:
+        """A record for each repeated card or table row of a list page."""
+        page_type = self._type_for(page)
+        return page_type.cards.read(page_type.template.view(page)) if page_type.cards else []
+
+    def type_of(self, page: Page) -> PageType | None:
+        if page not in self._assigned and self.types:
+            features = features_of(page)
+            likeness = [page_type.signature.likeness(features) for page_type in self.types]
+            if max(likeness) >= FITS:
+                self._assigned[page] = self.types[likeness.index(max(likeness))]
+        return self._assigned.get(page)
+
+    def learn(self, pages: Sequence[Page], signature: Signature) -> None:
+        """Adds the type of which these pages are the sample."""
+        self.types.append(page_type := self._learned(pages, signature))
+        self._assigned.update(dict.fromkeys(pages, page_type))
+
+    def _learned(self, pages: Sequence[Page], signature: Signature) -> PageType:
+        return learn_type(pages, signature, self.options, set(self.columns))
+
+    def _type_for(self, page: Page) -> PageType:
+        """A page like none in the model is read alone, with the labels that the model knows."""
+        return self.type_of(page) or self._learned([page], group([features_with_texts(page)])[0][0])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Replaces the file in one step, so that a reader finds the old model or the new."""
+        target = Path(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        data = {"version": VERSION, "types": list(map(dump_type, self.types))}
+        partial = target.with_name(f".{target.name}.{getpid()}")
+        try:
+            partial.write_text(json.dumps(data, ensure_ascii=False, indent=1) + "\n", "utf-8", "replace")
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], options: Options | None = None) -> "SiteModel":
+        try:
+            data = json.loads(Path(path).read_bytes())
+            if data["version"] > VERSION:
+                raise ModelError(f"{path} was written by a newer sitecrawler (format {data['version']})")
+            return cls(options, [load_type(entry) for entry in data["types"]])
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            raise ModelError(f"{path} is damaged or is not a model ({error!r})") from error

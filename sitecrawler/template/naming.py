@@ -1,0 +1,94 @@
+"""Names an unlabelled fact from its markup, the page's JSON-LD or its values; never from text near it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.sample import Sample
+from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
+from sitecrawler.record import Value
+from sitecrawler.template.facts import is_trail
+
+_SIGN = r"([$€£¥￥₹₩₽]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CNY|RMB|zł|Kč|kr\.?|[万萬]?[元円원])"
+_AMOUNT = r"\d[\d.,'\s]*-?"
+_KINDS = {
+    "price": rf"{_SIGN}\s?{_AMOUNT}|{_AMOUNT}\s?{_SIGN}",
+    "date": r"\d{4}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d\d?\b.{0,16}|\d\d?[-/.]\d\d?[-/.]\d{4}.{0,9}"
+    r"|(\d\d?\.? [^\W\d]{3,9}\.?|[^\W\d]{3,9}\.? \d\d?,) \d{4}.{0,12}",
+    "rating": r"[\d.,]+ ?(/|out of) ?(5|10)\b.{0,8}|[★☆]+",
+    "email": r"[^@\s]+@[\w.-]+",
+    "website": r"(https?://|www\.)\S+",
+    "phone": r"\+?\(?\d{2,4}\)?[ .-]\d[\d .-]{5,14}",
+}
+# Words of class names that tell how a thing looks or where it is, not what it is.
+_LAYOUT = frozenset(
+    "a align align-items auto bd big black block blue body bold border bottom box btn center clear col color "
+    "container content css dark data detail details div el element field flex float font gray green grey grid "
+    "hd hidden info inline inner item items js large layout left lg light line link list main md medium meta "
+    "mod module muted name node orange outer page panel post primary product pull red right row sc section "
+    "secondary semibold single sm small span text tiny top txt type val value view white widget wrap wrapper xl xs".split()
+)
+_AGREEING = 0.7  # Of a fact's values.
+_PROSE_BYTES = 120
+_EXAMINED = 20  # Pages.
+
+
+def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
+    filled = [(number, str(value)) for number, value in enumerate(values) if value][:_EXAMINED]
+    if is_breadcrumb(place) or all(is_trail(value) for _, value in filled):
+        return "breadcrumb"
+    element = sample[place].boxes[0][1].element
+    if name := element.attr("itemprop") or _json_ld_key(sample, filled):
+        return _spaced(name.split()[0].rsplit("/", 1)[-1])
+    words = _class_words(place)
+    for kind, pattern in _KINDS.items():
+        if sum(bool(re.fullmatch(pattern, value)) for _, value in filled) >= _AGREEING * len(filled):
+            return words if kind in words.split() else kind
+    if sum(len(value.encode()) for _, value in filled) > _PROSE_BYTES * len(filled):
+        return words if re.search("summary|abstract|intro|note|address|feature", words) else "description"
+    return words or {"address": "address", "time": "date"}.get(place.tag, "detail")
+
+
+def _json_ld_key(sample: Sample, filled: list[tuple[int, str]]) -> str | None:
+    keys = Counter(
+        key
+        for number, value in filled
+        for key in {key for key, text in _leaves(sample.pages[number].json_ld) if text == value}
+    )
+    agreeing = sorted(key for key, count in keys.items() if count >= _AGREEING * len(filled))
+    return agreeing[0] if agreeing else None
+
+
+def _leaves(data: Any) -> Iterator[tuple[str, str]]:
+    """Each value with its key. `brand: {name: ...}` is the brand."""
+    stack = [("", data)]
+    while stack:
+        key, node = stack.pop()
+        if isinstance(node, dict):
+            stack += [(key if inner in ("name", "value") else inner, value) for inner, value in node.items()]
+        elif isinstance(node, list):
+            stack += [(key, value) for value in node]
+        elif key.isidentifier():
+            yield key, " ".join(str(node).split())
+
+
+def _class_words(place: Place) -> str:
+    """The last telling words in the marks of the place, or of the wrappers close around it."""
+    for outer in list(place.lineage())[:3]:
+        for mark in reversed(words_of(outer).split()):
+            words = [
+                word
+                for word in re.findall("[a-z]{3,}", mark)
+                if word not in _LAYOUT and re.search("[aeiouy]", word)
+            ]
+            if words:
+                return " ".join(words[-2:])
+        if outer.parent and len(outer.parent.children) > 2:
+            break
+    return ""
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()

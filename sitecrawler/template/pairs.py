@@ -1,0 +1,273 @@
+"""Applies delimiters: finds how far the value that each announces extends."""
+
+from dataclasses import dataclass, field
+
+import turbohtml
+from turbohtml import Element
+
+from sitecrawler.page import BLOCK, CELL, HEADINGS, LINE, SPACE, Box, Text
+from sitecrawler.template.candidates import Label, Shape
+from sitecrawler.template.delimiters import Delimiter, Role
+from sitecrawler.template.tables import Grid, row_below, table_of
+from sitecrawler.template.values import is_button, is_punctuation, without_boilerplate
+from sitecrawler.template.view import View
+
+_RUNNING_TEXT = frozenset({"p", "ul", "ol", "li", "pre", "blockquote"})
+_HOLDERS = frozenset({"div", "span", "section", "ul"})
+
+
+@dataclass(slots=True, eq=False)
+class Pair:
+    delimiter: Delimiter
+    name: str
+    texts: list[Text] = field(default_factory=list)
+    """The value; empty when it is blank, or when the label heads other pairs."""
+    spans: list[range] = field(default_factory=list)
+    """The positions in the page's texts that the value covers."""
+    scope: Box | None = None
+    """The smallest box that holds the label and what follows it."""
+    section: str | None = None
+    climb: int = 0
+    inline: bool = False
+
+
+def read_pairs(view: View, delimiters: list[Delimiter]) -> list[Pair]:
+    """One pair for each delimiter, in page order; a row of a matrix gives one for each column."""
+    return _Reader(view, delimiters).read()
+
+
+class _Reader:
+    def __init__(self, view: View, delimiters: list[Delimiter]) -> None:
+        self.view, self.page, self.texts = view, view.page, view.texts
+        self.delimiters = delimiters
+        self.starts: dict[int, Delimiter] = {}
+        for delimiter in reversed(delimiters):
+            self.starts[delimiter.label.first - (delimiter.label.shape is Shape.CAPTION)] = delimiter
+        self.grids: dict[Box, Grid] = {}
+        self.headers: dict[Box | None, list[Label]] = {}
+
+    def read(self) -> list[Pair]:
+        pairs: list[Pair] = []
+        sections: list[Pair] = []
+        for number, delimiter in enumerate(self.delimiters):
+            label, pair = delimiter.label, Pair(delimiter, delimiter.label.name)
+            if label.shape is Shape.CAPTION:
+                self._take(pair, range(label.first - 1, label.first))
+            elif label.shape is Shape.HEADER:
+                self._below(pair)
+            elif label.end is not None or label.is_bare or not self._beside(pair):
+                self._onward(pair, self.delimiters[number + 1 : number + 2])
+            while sections and _ends_section(sections[-1], label):
+                sections.pop()
+            pair.section = sections[-1].name if sections else None
+            pairs += self._by_column(pair)
+            if not pair.texts and pair.scope:
+                sections.append(pair)
+        return pairs
+
+    def _take(self, pair: Pair, span: range) -> None:
+        texts = [text for text in self.texts[span.start : span.stop] if not self.view.is_noise(text)]
+        pair.texts += without_boilerplate(self.view, texts)
+        pair.spans.append(span)
+
+    def _grid(self, table: Box) -> Grid:
+        if table not in self.grids:
+            self.grids[table] = Grid(self.page, table)
+        return self.grids[table]
+
+    def _below(self, pair: Pair) -> None:
+        """The cell under a header, when one row of values follows. More rows are other items."""
+        label = pair.delimiter.label
+        table, row = table_of(label.box), label.box.parent
+        if not table or not row or not (values := row_below(self.page, row)):
+            return
+        self.headers.setdefault(table, []).append(label)
+        further = row_below(self.page, values)
+        opener = self.starts.get(further.start) if further else None
+        is_single = not further or bool(opener and opener.label.shape is Shape.HEADER)
+        if is_single and not self._is_label(self.page.boxes[values.index + 1]):
+            for cell in self._grid(table).under(label.box):
+                self._take(pair, range(cell.start, cell.end))
+
+    def _is_label(self, cell: Box) -> bool:
+        delimiter = self.starts.get(cell.start)
+        return bool(delimiter and delimiter.label.box is cell and delimiter.label.end is None)
+
+    def _beside(self, pair: Pair) -> bool:
+        """The cells or definitions after a label that is a cell or a term. False if it is neither."""
+        cell = pair.delimiter.label.box
+        row = cell.parent
+        if cell.tag not in ("td", "th", "dt") or not row:
+            return False
+        if cell.tag != "dt" and (table := table_of(cell)) and self._grid(table).has_row_spans:
+            following = self._grid(table).beside(cell)
+        else:
+            following, index = [], cell.after
+            while (
+                index < row.after
+                and self.page.boxes[index].tag != "dt"
+                and not self._is_label(self.page.boxes[index])
+            ):
+                following.append(self.page.boxes[index])
+                index = following[-1].after
+        if cell.tag == "dt":
+            following = [box for box in following if box.tag == "dd"]
+        if not following and cell.end == row.end and not _has_blank_neighbour(cell):
+            return False  # A row to itself: a heading over what comes next.
+        for box in following:
+            if self._is_label(box):
+                pair.scope = None if pair.texts else row.parent if cell.element.attr("rowspan") else None
+                break
+            inner = [self.starts[at] for at in range(box.start, box.end) if at in self.starts]
+            if (
+                len(inner) > 1
+                and sum(other.label.shape in _GROUPED and other.role is Role.COLUMN for other in inner) > 1
+            ):
+                pair.scope = box
+                break
+            if (
+                box.end - box.start > 1
+                or not is_punctuation(self.texts[box.start].text)
+                or box is following[-1]
+            ):
+                self._take(pair, range(box.start, box.end))
+        return True
+
+    def _by_column(self, pair: Pair) -> list[Pair]:
+        """Splits a row with a header of its own by the headers above it."""
+        cell = pair.delimiter.label.box
+        if len(pair.spans) < 2 or not self.headers or pair.delimiter.label.shape is Shape.HEADER:
+            return [pair]
+        table = table_of(cell)
+        if not table or table not in self.headers:
+            return [pair]
+        split = []
+        for header in self.headers[table]:
+            if (value := self._grid(table).crossing(cell, header.box)) and value is not cell:
+                split.append(Pair(pair.delimiter, f"{pair.name} > {header.name}"))
+                self._take(split[-1], range(value.start, value.end))
+        return split or [pair]
+
+    def _onward(self, pair: Pair, next_delimiter: list[Delimiter]) -> None:
+        """The text after a label, up to the next delimiter or the end of the element that holds both."""
+        label, rule, texts = pair.delimiter.label, pair.delimiter.rule, self.texts
+        home, position = texts[label.last], label.last + 1
+        value: list[Text] = []
+        if label.end is not None:
+            twin = next_delimiter[0].label if next_delimiter else None
+            shares_text = twin is not None and twin.first == label.last
+            value = _part(home, label.end, twin.start if twin and shares_text else None)
+            if shares_text:
+                pair.texts, pair.inline = value, True
+                return
+            scope, pair.inline = label.box.around(home.box), True
+        else:
+            while position < len(texts) and position not in self.starts and self._is_padding(position):
+                position += 1
+            if position == len(texts):
+                return
+            scope = pair.scope = label.box.around(texts[position].box)
+            pair.inline = max(text.gap for text in texts[label.last + 1 : position + 1]) <= CELL
+            pair.climb = sum(not box.holds(scope) for box in home.box.lineage())
+            is_far = pair.climb > rule.reach or (rule.inline and not pair.inline)
+            if is_far or self._skips_blank(label, scope):
+                return
+        start = position
+        position = self._end(pair, scope, start, bool(value))
+        rest = texts[start:position]
+        if (stop := self.starts.get(position)) and stop.label.start and position < scope.end:
+            rest += _part(texts[position], 0, stop.label.start)
+        pair.texts = without_boilerplate(self.view, value + rest)
+        pair.spans.append(range(start, position))
+
+    def _is_padding(self, position: int) -> bool:
+        text, last = self.texts[position], position + 1 == len(self.texts)
+        if text.link:
+            return is_button(self.view, text)
+        return (
+            text.gap <= SPACE
+            and text.text in ":：-–—|="
+            and not last
+            and self.texts[position + 1].gap < BLOCK
+        )
+
+    def _skips_blank(self, label: Label, scope: Box) -> bool:
+        """Whether the label's neighbour is an empty element at a place where other pages have text."""
+        branch = _branch(label.box, scope)
+        place = self.view.places[scope.index]
+        blank = _blank_neighbour(branch) if branch and place else None
+        if not blank or not place or blank.tag not in _HOLDERS:
+            return False
+        holder = place.child_for(blank.tag, blank.attr("class") or "", blank.attr("id"))
+        return bool(holder and holder.marks)
+
+    def _end(self, pair: Pair, scope: Box, start: int, has_begun: bool) -> int:
+        label, texts, places = pair.delimiter.label, self.texts, self.view.places
+        is_section = not pair.inline
+        opening = None if has_begun else _branch(texts[start].box, scope)
+        branch_end = opening.end if opening else start
+        for position in range(start, scope.end):
+            text = texts[position]
+            if stop := self.starts.get(position):
+                if stop.role is not Role.PROSE or not is_section or stop.label.slot == label.slot:
+                    return position
+            if self.view.is_noise(text):
+                return position
+            if position < branch_end or not (branch := _branch(text.box, scope)):
+                continue
+            branch_end = branch.end
+            if text.gap < LINE:
+                continue
+            if branch.tag in HEADINGS:
+                if label.box.tag not in HEADINGS or branch.tag <= label.box.tag:
+                    return position
+                continue
+            place, first = places[branch.index], places[opening.index] if opening else None
+            if place is not first and place and place.once and place.marks:
+                return position
+            is_running = branch.tag in _RUNNING_TEXT and not branch.classes
+            if place is not first and text.gap == BLOCK and not is_running:
+                if pair.inline or (first and first.once and first.marks):
+                    return position
+        return max(start, scope.end)
+
+
+_GROUPED = (Shape.COLON, Shape.TERM, Shape.CELL, Shape.HEADER)
+
+
+def _ends_section(section: Pair, label: Label) -> bool:
+    heading = section.delimiter.label
+    is_peer = label.slot == heading.slot or (label.box.tag in HEADINGS and label.box.tag <= heading.box.tag)
+    return is_peer or not (section.scope and section.scope.holds(label.box))
+
+
+def _branch(box: Box, scope: Box) -> Box | None:
+    """The child of `scope` that holds a box."""
+    while box is not scope and box.parent:
+        if box.parent is scope:
+            return box
+        box = box.parent
+    return None
+
+
+def _blank_neighbour(box: Box) -> Element | None:
+    for node in box.element.next_siblings:
+        if isinstance(node, Element):
+            return None if node.text.strip() else node
+        if isinstance(node, turbohtml.Text) and node.data.strip():
+            return None
+    return None
+
+
+def _has_blank_neighbour(cell: Box) -> bool:
+    blank = _blank_neighbour(cell)
+    return blank is not None and blank.tag in ("td", "th", "dd")
+
+
+def _part(text: Text, start: int, end: int | None) -> list[Text]:
+    """What a text that holds a label has for a value."""
+    raw = text.raw[start:end]
+    part = " ".join(raw.split())
+    if end is not None:
+        part = part.rstrip("|｜,，;；、/•·(（【 ")
+    return [Text(part, raw, text.box, text.gap, text.link)] if part else []

@@ -1,0 +1,82 @@
+"""Holds the pages of types that a model does not know yet, until each type's sample is full."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from sitecrawler.page import Page, parse
+from sitecrawler.template.model import SiteModel
+from sitecrawler.template.signature import Features, Signature, features_with_texts, group
+
+# Past either bound the largest sample is learned as it is. 64 MB holds 3,000 ordinary pages.
+_MOST_BYTES = 64_000_000
+_MOST_SAMPLES = 10  # Times the sample size, in pages.
+
+
+@dataclass(slots=True)
+class _Held:
+    url: str | None
+    packed: bytes
+    fetched: datetime | None
+    anchor: str
+    features: Features
+
+    def page(self) -> Page:
+        html = zlib.decompress(self.packed).decode(errors="surrogatepass")
+        return parse(html, self.url, fetched=self.fetched, anchor=self.anchor)
+
+
+class Sampler:
+    """Adds page types to a model. Those that it learned from a short sample are learned again."""
+
+    def __init__(self, model: SiteModel) -> None:
+        model.types = [page_type for page_type in model.types if not page_type.short]
+        self._model = model
+        self._size = model.options.sample_size
+        self._held: list[_Held] = []
+        self._bytes = 0
+        self._next_look = self._size
+
+    @property
+    def held(self) -> int:
+        return len(self._held)
+
+    @property
+    def ready(self) -> bool:
+        """Whether a sample may be full, so that it is time to call `release`."""
+        return self.held >= self._next_look or self._is_overfull()
+
+    def hold(self, page: Page) -> bool:
+        """Keeps the page for a sample, unless the model knows its type."""
+        if self._model.type_of(page):
+            return False
+        packed = zlib.compress(page.html.encode(errors="surrogatepass"), 1)
+        self._held.append(_Held(page.url, packed, page.fetched, page.anchor, features_with_texts(page)))
+        self._bytes += len(packed)
+        return True
+
+    def release(self, everything: bool = False) -> Iterator[Page]:
+        """Learns each type whose sample is full, or every type, and hands back its pages."""
+        if not (everything or self.ready):
+            return
+        # Sorted, so that the same pages give the same model in any order.
+        held = sorted(self._held, key=lambda entry: (entry.url or "", entry.packed))
+        largest_left = 0
+        for signature, numbers in group([entry.features for entry in held]):
+            if everything or len(numbers) >= self._size or self._is_overfull():
+                yield from self._learn([held[number] for number in numbers], signature)
+            else:
+                largest_left = max(largest_left, len(numbers))
+        self._next_look = self.held + max(self._size - largest_left, self.held // 20)
+
+    def _learn(self, sample: list[_Held], signature: Signature) -> list[Page]:
+        pages = [entry.page() for entry in sample]
+        self._model.learn(pages, signature)
+        learned = set(map(id, sample))
+        self._held = [entry for entry in self._held if id(entry) not in learned]
+        self._bytes -= sum(len(entry.packed) for entry in sample)
+        return pages
+
+    def _is_overfull(self) -> bool:
+        return self._bytes > _MOST_BYTES or self.held > max(1000, _MOST_SAMPLES * self._size)

@@ -1,0 +1,165 @@
+"""From the texts that a learner chose to a rule for each slot: which are labels, and where any text is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Set
+
+from sitecrawler.article.language import declared_language
+from sitecrawler.denoise.sample import Sample
+from sitecrawler.denoise.site_noise import words_of
+from sitecrawler.template import counts
+from sitecrawler.template.candidates import Label, Shape, Slot
+from sitecrawler.template.counts import Word
+from sitecrawler.template.delimiters import Delimiters, Role, Rule, follows
+from sitecrawler.template.options import Options
+
+_PUNCTUATED = (Shape.COLON, Shape.SPLIT, Shape.INNER)
+_TABULAR = (Shape.TERM, Shape.HEADER, Shape.CELL)
+_UNMARKED = (Shape.CELL, Shape.LEAD, Shape.TURN, Shape.CAPTION)
+_LABEL_CLASS = re.compile(r"label|lbl|(?<![a-z])(key|term|caption|th|dt|attr\w*|prop\w*)(?![a-z])")
+_TITLE_CLASS = re.compile(r"tit|head|name|(?<![a-z])(hd|ht|h\d|tab|bt)(?![a-z])")
+_STATE_CLASS = re.compile(r"stock|availab|status|badge|btn|button|value|alert|notice")
+
+_PURE = 0.5  # In a label slot, this share of the texts are chosen ones...
+_ANCHORED = 0.6  # ...one of them is on this share of its pages...
+_ONE_OFFS = 0.2  # ...and no more than this share occur once. Authors' own subheadings fail these.
+_FREQUENT = 0.15  # Outside a label slot, a label is on this share of the sample.
+_ALWAYS = 0.9
+_LONE = 1.3  # A slot with fewer texts on a mean page holds one text: a label, or a value with few forms.
+_MOST_WORDS = 6  # In a label that nothing but its position marks.
+
+
+def learn_delimiters(
+    sample: Sample, pages: list[list[Label]], options: Options, known: Set[str]
+) -> Delimiters:
+    """`pages` holds each page's candidates, and `known` the columns of the site's other page types."""
+    if sample.comparable:
+        chosen = _choose(pages, options)
+    else:
+        chosen = {(label.name, label.slot) for page in pages for label in page if _looks_certain(label)}
+    marked = (label for page in pages for label in page if label.shape not in (Shape.LEAD, Shape.TURN))
+    chosen |= {(label.name, label.slot) for label in marked if label.name in known}
+    slots: dict[Slot, list[tuple[int, Label]]] = defaultdict(list)
+    for number, label in _in_label_position(pages, chosen):
+        slots[label.slot].append((number, label))
+    rules = {slot: _rule(sample, slot, labels, chosen) for slot, labels in slots.items() if slot[0]}
+    return Delimiters({slot: rule for slot, rule in rules.items() if rule.labels})
+
+
+def _choose(pages: list[list[Label]], options: Options) -> set[Word]:
+    words = [[(label.name, label.slot) for label in page] for page in pages]
+    if options.learner == "rnn":
+        from sitecrawler.template import rnn  # JAX takes a second to import.
+
+        return rnn.choose(words, options.rnn_threshold)
+    return counts.choose(words)
+
+
+def _looks_certain(label: Label) -> bool:
+    """With no other page to compare, only the markup can tell."""
+    if label.shape is Shape.CELL:
+        row = label.box.parent
+        return bool(row and len(row.element.select(":scope > td")) == 2 and len(label.name) < 40)
+    is_brief = label.name.count(" ") < 3 and len(label.name.encode()) < 25
+    return label.shape in (Shape.COLON, Shape.TERM, Shape.HEADER) or (label.shape in _PUNCTUATED and is_brief)
+
+
+def _in_label_position(pages: list[list[Label]], chosen: set[Word]) -> list[tuple[int, Label]]:
+    """Leaves out the candidates that mostly stand as values. "In stock" recurs too, but after a label."""
+    votes: Counter[Word] = Counter()
+    for page in pages:
+        before = None
+        for label in page:
+            is_value = before is not None and follows(label, before) and _could_be_value(label, before)
+            votes[label.name, label.slot] += -1 if is_value else 1
+            before = label if not is_value and (label.name, label.slot) in chosen else None
+    return [
+        (number, label)
+        for number, page in enumerate(pages)
+        for label in page
+        if votes[label.name, label.slot] > 0
+    ]
+
+
+def _could_be_value(label: Label, before: Label) -> bool:
+    if label.shape in (Shape.COLON, Shape.TERM, Shape.HEADER, Shape.CELL, Shape.HEADING):
+        return False
+    if label.shape is Shape.SPLIT:  # <b>Title:</b> Dune: Part Two
+        return before.shape is Shape.COLON and label.box.holds(before.box)
+    if label.slot == before.slot and label.shape is Shape.LEAD:
+        return False
+    is_section = before.shape is Shape.HEADING or bool(before.slot[0] and _is_heading(before))
+    return not (is_section and (label.shape is not Shape.TURN or _says_label(label)))
+
+
+def _is_heading(label: Label) -> bool:
+    return label.shape in (Shape.LEAD, Shape.TURN, Shape.CELL) and bool(
+        _TITLE_CLASS.search(label.box.classes.lower())
+    )
+
+
+def _says_label(label: Label) -> bool:
+    place = label.slot[0]
+    if not place or label.is_bare:
+        return False
+    return place.tag in ("b", "strong") or bool(
+        _LABEL_CLASS.search(f"{words_of(place)} {label.box.classes.lower()}")
+    )
+
+
+def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: set[Word]) -> Rule:
+    shape = slot[1]
+    pages_with = Counter(name for _, name in {(number, label.name) for number, label in labels})
+    seeds = {name for name in pages_with if (name, slot) in chosen}
+    if shape in _UNMARKED:
+        seeds = {name for name in seeds if name.count(" ") < _MOST_WORDS + 2 * (shape is Shape.CELL)}
+        seeds = {name for name in seeds if not name.endswith("?") or _says_label(labels[0][1])}
+    if not sample.comparable:
+        return Rule(dict.fromkeys(sorted(seeds), Role.COLUMN))
+    pages, total = len({number for number, _ in labels}), pages_with.total()
+    if shape not in _PUNCTUATED and total < _LONE * pages and not _is_lone_label(sample, labels, seeds):
+        return Rule()
+    share = sum(pages_with[name] for name in seeds) / total
+    one_offs = sum(count == 1 for count in pages_with.values()) / total
+    anchored = max((pages_with[name] for name in seeds), default=0) >= _ANCHORED * pages
+    if shape in _TABULAR or (shape is Shape.COLON and labels[0][1].box.tag in ("td", "th", "dt")):
+        is_open = (share >= _PURE or one_offs < 1 - _PURE) and bool(seeds)
+    else:
+        is_open = share >= _PURE and (anchored or one_offs < _ONE_OFFS / 2) and one_offs <= _ONE_OFFS
+    if (
+        is_open
+        and shape is not Shape.INNER
+        and (shape not in (Shape.LEAD, Shape.TURN) or total >= _LONE * pages)
+    ):
+        names = sorted(name for name in pages_with if name in seeds or pages_with[name] > 1)
+        return Rule(dict.fromkeys(names, Role.COLUMN), new=Role.COLUMN)
+    if not is_open and shape in _UNMARKED and not _says_label(labels[0][1]):
+        seeds = {name for name in seeds if pages_with[name] >= _ANCHORED * len(sample)}
+    rule = Rule()
+    for name in sorted(seeds):
+        if is_open or pages_with[name] >= _ALWAYS * len(sample):
+            rule.labels[name] = Role.COLUMN
+        elif pages_with[name] >= _FREQUENT * len(sample):
+            rule.labels[name] = Role.COLUMN if shape is Shape.HEADING else Role.PROSE
+    return rule
+
+
+def _is_lone_label(sample: Sample, labels: list[tuple[int, Label]], seeds: set[str]) -> bool:
+    """Whether a slot that holds one text a page holds a label, which only the page's language changes."""
+    label = labels[0][1]
+    place = label.slot[0]
+    if not place or not seeds:
+        return False
+    if label.shape in (Shape.TERM, Shape.HEADER) or (_says_label(label) and place.tag not in ("b", "strong")):
+        return True
+    by_language: dict[str | None, set[str]] = defaultdict(set)
+    for number, other in labels:
+        by_language[declared_language(sample.pages[number])].add(other.name)
+    if any(len(names) > 1 for names in by_language.values()):
+        return (
+            label.shape in (Shape.HEADING, Shape.CELL)
+            and len(sample[place].boxes) > 1.1 * sample[place].pages
+        )
+    if label.shape is Shape.TURN:
+        return _says_label(label) or _is_heading(label)
+    return label.shape is not Shape.LEAD or label.is_bare or not _STATE_CLASS.search(words_of(place))

@@ -1,0 +1,87 @@
+"""Reads a table as the grid that a browser draws, with its empty and spanning cells."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from turbohtml import Element
+
+from sitecrawler.page import Box, Page
+
+_WIDEST = 200  # Columns; a span beyond them is a typing error.
+
+
+class Grid:
+    def __init__(self, page: Page, table: Box) -> None:
+        self._page, self._table = page, table
+        self.has_row_spans = table.element.select_one(":scope > * > tr > [rowspan]") is not None
+
+    def under(self, header: Box) -> list[Box]:
+        """The cells in the row below a header."""
+        rows, columns = self._extents[header]
+        return self._cells(range(rows.stop, rows.stop + 1), columns)
+
+    def beside(self, cell: Box) -> list[Box]:
+        """The cells to the right of one, in every row that it spans."""
+        rows, columns = self._extents[cell]
+        return self._cells(rows, range(columns.stop, _WIDEST))
+
+    def crossing(self, row_header: Box, column_header: Box) -> Box | None:
+        cells = self._cells(self._extents[row_header][0], self._extents[column_header][1])
+        return cells[0] if cells else None
+
+    def _cells(self, rows: range, columns: range) -> list[Box]:
+        lines = self._rows[rows.start : rows.stop]
+        return list(
+            dict.fromkeys(cell for line in lines for cell in line[columns.start : columns.stop] if cell)
+        )
+
+    @cached_property
+    def _extents(self) -> dict[Box, tuple[range, range]]:
+        corners: dict[Box, list[tuple[int, int]]] = defaultdict(list)
+        for row, line in enumerate(self._rows):
+            for column, cell in enumerate(line):
+                if cell:
+                    corners[cell].append((row, column))
+        extents = {
+            cell: (range(at[0][0], at[-1][0] + 1), range(at[0][1], at[-1][1] + 1))
+            for cell, at in corners.items()
+        }
+        return defaultdict(lambda: (range(len(self._rows), len(self._rows)), range(0)), extents)
+
+    @cached_property
+    def _rows(self) -> list[list[Box | None]]:
+        """The cell at each row and column: the same box wherever it spans, and None where it is empty."""
+        parts = self._page.children(self._table)
+        rows = (row for part in parts for row in self._page.children(part))
+        cells = {cell.element: cell for row in rows for cell in self._page.children(row)}
+        lines: list[list[Box | None]] = []
+        hanging: dict[int, tuple[Box | None, int]] = {}
+        for row in self._table.element.select(":scope > * > tr"):
+            line = {column: box for column, (box, _) in hanging.items()}
+            hanging = {column: (box, left - 1) for column, (box, left) in hanging.items() if left > 1}
+            column = 0
+            for cell in row.select(":scope > td, :scope > th"):
+                while column in line:
+                    column += 1
+                for spanned in range(column, min(column + _span(cell, "colspan"), _WIDEST)):
+                    line[spanned] = cells.get(cell)
+                    if (height := _span(cell, "rowspan")) > 1:
+                        hanging[spanned] = (cells.get(cell), height - 1)
+            lines.append([line.get(column) for column in range(max(line, default=-1) + 1)])
+        return lines
+
+
+def row_below(page: Page, row: Box) -> Box | None:
+    """The next row with any text, in the same table."""
+    table = table_of(row)
+    following = page.boxes[row.after : min(row.after + 2, table.after)] if table else []
+    return next((box for box in following if box.tag == "tr"), None)
+
+
+def table_of(cell: Box) -> Box | None:
+    return next((box for box in cell.lineage() if box.tag == "table"), None)
+
+
+def _span(cell: Element, name: str) -> int:
+    value = (cell.attr(name) or "").strip()
+    return max(1, int(value)) if value.isdecimal() and len(value) < 5 else 1

@@ -1,0 +1,76 @@
+"""What was learned of one page type, and how it is applied to a page."""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sitecrawler.article.clues import Clues
+from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.page import Page, join
+from sitecrawler.record import Value
+from sitecrawler.template.candidates import find_candidates
+from sitecrawler.template.cues import is_chrome
+from sitecrawler.template.delimiters import Delimiters, Role
+from sitecrawler.template.facts import Fact, read_facts
+from sitecrawler.template.fields import labelled_fields
+from sitecrawler.template.pairs import Pair, read_pairs
+from sitecrawler.template.view import View
+
+
+@dataclass(eq=False)
+class Template:
+    tree: Place
+    region: Place
+    """Where the page is about its subject."""
+    headline: Place | None = None
+    body: Place | None = None
+    """Where an article has its main text."""
+    delimiters: Delimiters = field(default_factory=Delimiters)
+    qualified: Set[str] = frozenset()
+    facts: list[Fact] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+
+    def view(self, page: Page) -> View:
+        return View(page, self.tree, self.headline)
+
+    def read(
+        self, view: View, extra_delimiters: Set[str] = frozenset()
+    ) -> tuple[str | None, dict[str, Value]]:
+        """The subject's name and its fields, in page order."""
+        pairs = read_pairs(view, self.delimiters.among(find_candidates(view), extra_delimiters))
+        found, taken = labelled_fields(pairs, self.qualified), positions_of(pairs)
+        headline = range(view.headline.start, view.headline.end) if view.headline else range(0)
+        facts = read_facts(view, self._subtitles, taken)
+        title = join(view.texts[at] for at in headline if at not in taken)
+        taken.update(headline)
+        facts |= read_facts(view, self._facts_outside_headline, taken)
+        labels = {name.casefold() for name in found} if facts else ()
+        for name, fact in facts.items():
+            found[f"{name} (unlabelled)" if name in labels else name] = fact
+        fields = {name: value for name, (_, value) in sorted(found.items(), key=lambda entry: entry[1][0])}
+        return " ".join(title.split()).rstrip(" ¶") or None, fields
+
+    def clues(self, view: View, site_names: tuple[str, ...]) -> Clues:
+        own = {at for at in view.shown if not view.is_fixed(view.texts[at])}
+        template = set(range(len(view.texts))) - own
+        return Clues(site_names, view.headline, next(view.at(self.body), None), template)
+
+    @cached_property
+    def _subtitles(self) -> list[Fact]:
+        return [fact for fact in self.facts if self.headline in fact.place.lineage()]
+
+    @cached_property
+    def _facts_outside_headline(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact not in self._subtitles]
+
+
+def positions_of(pairs: list[Pair]) -> set[int]:
+    """The texts that are a label or a field's value, and so no unlabelled fact."""
+    taken: set[int] = set()
+    for pair in pairs:
+        label = pair.delimiter.label
+        if not label.start and (label.end is None or pair.delimiter.role is not Role.STOP):
+            taken.update(range(label.first, label.last + 1))
+        if pair.delimiter.role is not Role.STOP or pair.delimiter.rule.new or is_chrome(label.name):
+            taken.update(*pair.spans)
+    return taken

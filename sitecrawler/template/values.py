@@ -1,0 +1,103 @@
+"""Turns a run of texts into a cell: one text, or a list."""
+
+import re
+from itertools import groupby
+
+from sitecrawler.page import BLOCK, LINE, Box, Text, join
+from sitecrawler.record import Value
+from sitecrawler.template.view import View
+
+_SEPARATORS = frozenset("/|｜,，、;；>›»→·•&") | {"and", "->", ">>"}
+_BUTTON_CLASS = re.compile(r"(?<![a-z])(btn|button)(?![a-z])", re.I)
+_PHRASE_BYTES = 16  # A constant text this long is the site talking; a shorter one may be a unit.
+_TEASER = 40  # Characters that must come twice before a text is taken to start over.
+
+
+def is_punctuation(text: str) -> bool:
+    return len(text) < 16 and not any(map(str.isalnum, text))
+
+
+def is_button(view: View, text: Text) -> bool:
+    """A link that does something, and does not name something."""
+    if not text.link:
+        return False
+    if _BUTTON_CLASS.search(text.link.classes) or text.link.element.attr("role") == "button":
+        return not view.places[text.box.index] or view.is_fixed(text)
+    return view.is_fixed(text) and (text.link.element.attr("href") or "#").startswith(("#", "javascript:"))
+
+
+def without_boilerplate(view: View, texts: list[Text]) -> list[Text]:
+    """Drops what the template adds to a value: "Details", "read more", a standing offer."""
+    if len(texts) < 2:
+        return texts
+    kept, home = texts[:1], view.places[texts[0].box.index]
+    dropped = False
+    for text in texts[1:]:
+        place = view.places[text.box.index]
+        if place and text.text in place.fixed and (place is not home or dropped):
+            is_phrase = len(text.text.encode()) >= _PHRASE_BYTES and text.box.tag != "li"
+            if text.link or is_phrase or (dropped and text.gap < LINE):
+                dropped = True
+                continue
+        if not (dropped and is_punctuation(text.text)):
+            kept.append(text)
+            dropped = False
+    return kept
+
+
+def value_of(texts: list[Text]) -> Value:
+    if len(texts) == 1:
+        return _balanced(texts[0].text)
+    while len(texts) > 1 and (texts[-1].text in _SEPARATORS or texts[-1].text in "([（【"):
+        texts = texts[:-1]
+    items = _items(texts)
+    return items if len(items) > 1 else _balanced(_without_teaser(join(texts)))
+
+
+def flat(value: Value) -> str:
+    return value if isinstance(value, str) else " ".join(value)
+
+
+def _items(texts: list[Text]) -> list[str]:
+    """The entries of a list: its items, or like elements with nothing but separators between."""
+    scope = texts[0].box.around(texts[-1].box)
+    entries = [(entry, list(run)) for entry, run in groupby(texts, key=lambda text: _entry(text.box, scope))]
+    parts = [(entry, run) for entry, run in entries if len(run) > 1 or run[0].text not in _SEPARATORS]
+    kinds = {entry.tag if entry else None for entry, _ in parts}
+    if len(kinds) != 1 or None in kinds:
+        return []
+    if not kinds <= {"li", "dd"}:
+        is_separated = len(parts) < len(entries) or all(run[0].link for _, run in parts)
+        is_alike = len({entry.classes for entry, _ in parts if entry}) == 1
+        is_repeated = is_alike and bool(parts[0][0] and parts[0][0].classes) and kinds <= {"span", "div"}
+        is_short = all(
+            len(run) == 1 and any(map(str.isalpha, run[0].text)) and len(run[0].text) < 80 for _, run in parts
+        )
+        if not (
+            is_short and (is_separated or is_repeated or (kinds == {"td"} and parts[1][1][0].gap == BLOCK))
+        ):
+            return []
+    return [join(run) for _, run in parts]
+
+
+def _entry(box: Box, scope: Box) -> Box | None:
+    while box is not scope and box.parent:
+        if box.parent is scope:
+            return box
+        box = box.parent
+    return None
+
+
+def _without_teaser(text: str) -> str:
+    """A "read more" box prints its opening twice: cut short, then whole."""
+    if len(text) < 3 * _TEASER or (again := text.find(text[:_TEASER], _TEASER)) < 0:
+        return text
+    teaser = text[:again].split()[:-4] or [text[: again * 3 // 4]]
+    return text[again:] if " ".join(text[again:].split()).startswith(" ".join(teaser)) else text
+
+
+def _balanced(text: str) -> str:
+    """`(Label: value)` leaves a bracket on the value."""
+    if text[-1] in ")）]】" and not any(bracket in text for bracket in "(（[【"):
+        return text[:-1].rstrip() or text
+    return text
