@@ -19,7 +19,14 @@ _SHORT_CODES = dict(
 )
 # The detector lacks these languages or this script of theirs, and names a neighbour instead.
 _NEIGHBOURS = {"no": "nb da", "nn": "nb da", "bs": "hr", "sr": "hr", "ms": "id", "gl": "es pt"}
-_TAG = re.compile(r"([a-z]{2,3})(?:[-_,; ]|$)")
+_TAG = re.compile(r"([a-z]{2})(?:[-_,; ]|$)")
+_COUNTRY_CODES = {
+    "cn": "zh",
+    "jp": "ja",
+    "kr": "ko",
+    "ua": "uk",
+    "us": "en",
+}  # Often typed for the language's.
 _CJK = re.compile(r"[\u3041-\ud7af]+")  # One range, since wide classes are slow to compile.
 _HANGUL_OR_KANA = re.compile(r"([\u3041-\u3096\u30a1-\u30fa]+)|([\uac00-\ud7a3]+)")
 _WORD = re.compile(r"[^\W\d_\u3041-\ud7af]{2,}")
@@ -53,7 +60,7 @@ def find_language(page: Page, text: str) -> str | None:
 def declared_language(page: Page) -> str | None:
     """The primary language in the page's markup. Templates often leave it at their default."""
     match = _TAG.match(declared_locale(page))
-    return match[1] if match and match[1] not in ("und", "zxx", "mul") else None
+    return _COUNTRY_CODES.get(match[1], match[1]) if match else None
 
 
 def declared_locale(page: Page) -> str:

@@ -1,14 +1,14 @@
 """The lines round an article's headline and at both ends of its text, where bylines and dates are printed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from sitecrawler.article.site_names import width
 from sitecrawler.article.title import Title
-from sitecrawler.page import LINE, Box, Page, Text
+from sitecrawler.page import HEADINGS, LINE, Box, Page, Text
 
 # Class names and ids of the parts of a page that speak of other articles and other people.
 _ELSEWHERE = re.compile(
@@ -34,6 +34,7 @@ _HEAD = 20
 _TAIL = 30
 _AFTER = 35
 _PARAGRAPHS = 3  # An area also ends after this many paragraphs.
+_LONGEST_HEADING = 30
 _LONGEST_LINE = 600  # Characters. Of a longer line only the two ends are read.
 
 
@@ -71,9 +72,9 @@ class Surroundings:
             return self._lines(self.body_start - _ABOVE, self.body_start)[::-1]
         end = self.headline_end + _UNDER
         if self.headline_end < self.body_end < end:
-            end = self.body_end
+            end = min(self.body_end, self.comments_start)
         lines, paragraphs = [], 0
-        for line in self._until_comments(self._lines(self.headline_end, end)):
+        for line in self._lines(self.headline_end, end):
             paragraphs += line.is_prose and line.start >= self.body_start
             if paragraphs == 2:
                 break
@@ -92,19 +93,38 @@ class Surroundings:
 
     @cached_property
     def head(self) -> list[Line]:
-        lines = self._lines(self.body_start - _ABOVE // 2, self.body_start + _HEAD) if self.body else []
+        end = min(self.body_start + _HEAD, self.body_end)
+        lines = self._lines(self.body_start - _ABOVE // 2, min(end, self.comments_start)) if self.body else []
         first = min(self.headline_end or self.body_start, self.body_start)
         return _few_paragraphs(line for line in lines if line.start >= first)
 
     @cached_property
     def tail(self) -> list[Line]:
-        lines = self._lines(max(self.body_start, self.body_end - _TAIL), self.body_end)
+        lines = self._lines(
+            max(self.body_start, self.body_end - _TAIL), min(self.body_end, self.comments_start)
+        )
         return _few_paragraphs(reversed(lines))[::-1]
 
     @cached_property
     def after_text(self) -> list[Line]:
-        lines = self._lines(self.body_end, self.body_end + _AFTER) if self.body else []
-        return _few_paragraphs(self._until_comments(lines))
+        lines = self._lines(self.body_end, min(self.body_end + _AFTER, self.comments_start))
+        return _few_paragraphs(lines) if self.body else []
+
+    @cached_property
+    def comments_start(self) -> int:
+        """Where a heading after the text opens comments or teasers; failing that, the page's end."""
+        texts = self.page.texts
+        # The main text may have taken the first comments in.
+        for position in range(max(self.body_start + 1, self.body_end - _TAIL), len(texts))[: _TAIL + _AFTER]:
+            text = texts[position]
+            is_heading = text.box.tag in HEADINGS or (position >= self.body_end and not text.link)
+            if (
+                is_heading
+                and len(text.text) < _LONGEST_HEADING
+                and _COMMENTS_HEADING.fullmatch(text.text.lower())
+            ):
+                return position
+        return len(texts)
 
     def is_elsewhere(self, box: Box) -> bool:
         """Whether a box is part of a comment, a teaser, a caption or a menu."""
@@ -132,12 +152,6 @@ class Surroundings:
                 runs[-1][1].append(text)
         return [Line(_ends("\t".join([text.text for text in run])), run, first) for first, run in runs]
 
-    def _until_comments(self, lines: list[Line]) -> Iterator[Line]:
-        for line in lines:
-            if line.start >= self.body_end and not line.texts[0].link and _opens_comments(line):
-                return
-            yield line
-
     def _position(self, text: Text) -> int:
         try:
             return self.page.texts.index(text, text.box.start)
@@ -158,10 +172,6 @@ def _is_in_masthead(box: Box, headline: Box) -> bool:
     # A large box that starts with the page's first text holds the site's header too.
     is_whole_page = shared.start == 0 and (shared.parent is None or shared.end > _ABOVE)
     return is_whole_page or bool(_MASTHEAD.search(names))
-
-
-def _opens_comments(line: Line) -> bool:
-    return len(line.text) < 30 and bool(_COMMENTS_HEADING.fullmatch(line.text.lower()))
 
 
 def _is_elsewhere(box: Box) -> bool:

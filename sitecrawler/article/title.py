@@ -40,6 +40,7 @@ _LONGEST = 300  # Characters; more is a paragraph in a heading's tag.
 _MOST_TEXTS = 24
 _MOST_HEADINGS = 60  # A page's own headline is among its first.
 _TELLING_WIDTH = 24  # A narrower title that the page does not print may be just a section's name.
+_MASTHEAD_TEXTS = 5  # Plain text this early that repeats a short title tag is the site's name.
 _PROSE_WIDTH = 120
 _PROSE_REACH = 30  # Texts from a headline to the first paragraph.
 
@@ -59,7 +60,9 @@ def find_title(page: Page, clues: Clues = NO_CLUES) -> Title | None:
     box = clues.headline
     if not box:
         headings = [box for box in headings if box not in logos[:2]]
-        box = _confirmed(page, headings, declared, names) or _unconfirmed(page, headings, declared, names)
+        box = _confirmed(page, headings, declared, names)
+        if not box or (box.tag not in HEADINGS and box.start < _MASTHEAD_TEXTS):
+            box = _unconfirmed(page, headings, declared, names) or box
     if box and (text := _headline(page, box, declared)):
         text = _stated_by_newsroom(page, text, names) or text
         return Title(("|" in text and without_names(text, names)) or text, box.end)

@@ -8,7 +8,9 @@ from sitecrawler.article.dates.forms import is_month
 
 # A word, or a mark. A tab stands where one element ends and the next begins.
 _TOKEN = re.compile(r"[\w@][^\s,;:/|·•&–—!?\"“”«»<>\[\]]{0,60}(?<![(-])|[^ ]")
-_ASIDE = re.compile(r" ?\([^()]{0,80}\)| ?<[^<>]{0,80}>|https?://\S+")
+_ASIDE = re.compile(
+    r" in(?: [A-Z][a-z]+){1,2}(?= and |, [A-Z]\w+ [A-Z])| ?\([^()]{0,80}\)| ?<[^<>]{0,80}>|https?://\S+"
+)
 _LIST_MARKS = frozenset(",;/\t")
 _KOREAN = re.compile(
     r"(?<!\w)((?:[가-힣]{2,4}[·,] ?){0,4}[가-힣]{2,4})\s(?:[가-힣]{2,4} ?)??(?:기자|특파원|논설위원)(?![가-힣])"
@@ -32,16 +34,17 @@ def after_cue(line: str) -> str | None:
         if word in words.BY and rest[:1] in " \t:":
             # A label's words may stand in elements of their own.
             is_other = not words.OTHER_CREDITS.isdisjoint(field[:1] or before[-1:])
-            if not is_other and words.WRITTEN.issuperset(field):
+            is_filed = field[1:2] in (["in"], ["under"]) and field[0] in words.WRITTEN  # Posted in News by
+            if not is_other and (is_filed or words.WRITTEN.issuperset(field)):
                 return rest.lstrip(" \t:")
         elif word in words.LABELS and words.WRITTEN.issuperset(field):
             is_alone = not field and word not in words.WRITTEN and rest[:1] in ("", "\t")
             if is_alone or rest.lstrip().startswith(":"):
                 return rest.lstrip(" \t:")
-        if word[0].isalpha():
+        if word[0].isalpha() and not word.endswith("."):
             field.append(word)
         elif field or word != "\t":
-            before, field = field, []
+            before, field = field * (word == "\t"), []
     return None
 
 

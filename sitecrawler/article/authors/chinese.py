@@ -9,6 +9,7 @@ from sitecrawler.article.authors.stated import linked_data_authors
 from sitecrawler.article.surroundings import Line, Surroundings
 
 _DATELINE = re.compile(r"\d[-/.年月]\d|\d:\d\d|[来來]源")
+_LONE_LABEL = re.compile(r"\w{0,2}(?:作者|[记記]者|撰文|编辑|編輯|来源|來源)\s?[:：/|]?")
 _LABELLED = re.compile(r"作者\s?[:：]|撰文|[记記]者\s")
 _OPENING_LINES = 2  # A picture or the original headline may come before an opening name.
 _LONGEST_FAR_BYLINE = 40
@@ -21,14 +22,16 @@ def chinese_authors(around: Surroundings) -> list[str]:
     last = max((line.start for line in around.tail if "。" in line.text), default=around.body_end)
     opening = [line.start for line in around.head if line.start >= around.body_start][:_OPENING_LINES]
     cued, bare, others = [], [], set()
+    label = ""
     for line in lines:
+        text, label = label + line.text, line.text + " " if _LONE_LABEL.fullmatch(line.text) else ""
         if line.start < around.body_start and _DATELINE.search(line.text):
             place = "dateline"
         elif line.start in opening and line.start < last:
             place = "opening"
         else:
             place = "closing" if last <= line.start < around.body_end else ""
-        for name, role in credits_in(line.text, place):
+        for name, role in credits_in(text, place):
             if role == "other":
                 others.add(name)
             elif role:
@@ -53,7 +56,7 @@ def _far_from_the_ends(around: Surroundings) -> list[str]:
     """Advertisements can part a credit from the text. It counts if it is the page's only one."""
     lines = [
         text.text
-        for text in around.page.texts[around.headline_end or around.body_start :]
+        for text in around.page.texts[around.headline_end or around.body_start : around.comments_start]
         if len(text.text) <= _LONGEST_FAR_BYLINE
         and ("者" in text.text or "撰" in text.text)
         and _LABELLED.search(text.text)

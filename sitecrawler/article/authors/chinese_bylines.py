@@ -18,32 +18,17 @@ from sitecrawler.article.authors.chinese_names import (
     mutual_information,
     simplified,
 )
+from sitecrawler.article.authors.chinese_words import AFFILIATION, CUES, NOBODY
 
-# Cues, in Simplified characters. One of a single character counts only beside a mark, as in 文/X.
-_CUES = {
-    "other": "(?:责任|值班|实习|见习|执行|本文|网站|版面|视频|文字|新媒体)?(?:编辑|主编|责编|编审)|小编|美编|校对|校审|审核|审校|审稿|审签"
-    "|[初复终一二三]审|监制|签发|选稿|统筹|策划|制图|制作|排版|设计|剪辑|录入|上传|发布[人者]|出品人|翻译|译者|主播|主持人|嘉宾|指导"
-    "|(?:摄影|摄像|图片|视频)(?:记者|作者|来源)?(?!报道)|作者(?:单位|简介|按|系|为|是|的)|联系作者|联系人|关键[词字]|标签|栏目|分类|点击|浏览|阅读"
-    "|字号|字体|分享|原标题|(?<![一-鿿])(?:图|摄|编|译)(?= ?[/:|])",
-    "source": "(?:本文|文章|稿件|信息|内容)?(?:来源|来自|出处|转自)|出品|供稿单位",
-    "writer": "(?:本文|原文|文章)?作者|撰文|撰稿人?|执笔人?|采写|主笔|编译|供稿人|(?<![一-鿿])(?:图/?文|文/?图|文字|文)(?= ?[/:|·])|^文(?= )",
-    "reporter": "记者|通讯员|实习生|见习生|评论员|观察员|撰述|特派员|报道员",
-    "photo": "摄影?(?!影?报道)|供图|/ ?图|(?<![一-鿿])图(?![一-鿿/])",
-    "closing": "/ ?(?:文图|图文|文)(?![一-鿿])|(?:综合|摄影|图文|现场|联合|外电|连线|专题)?报[道导]|发自|专?电(?![一-鿿])",
-    "time": r"\d[\d年月日时分秒:./ -]*(?:[电讯](?![一-鿿]))?",
-}
-_OUTLET = re.compile(
-    ".*(?:[网报社台刊讯部室局院处站厅组队]|新闻|财经|体育|娱乐|科技|汽车|客户端|媒体|杂志|频道|中心|公司|大学|日报|传媒|视频|在线|之声"
-    "|研究员|教授|主任|[部院所会]长|博士|律师|分析师)"
-)
-_NOBODY = frozenset(
-    "佚名 未知 匿名 不详 本站 原创 转载 网络 管理员 综合 其他 本人 系统 来稿 暂无 admin".split()
-)
-_POSTS = frozenset("特约 首席 高级 资深 见习 实习 本报 特派 主任 教授 博士 研究员 等 整理 供稿".split())
-_BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]{2,90})[)\]】〕]")
+_OUTLET = re.compile(f".*(?:{AFFILIATION})")
+_ADDRESS = re.compile(r"[A-Za-z][\w.]{0,40}@[\w.]+|_[A-Z]+\d*", re.ASCII)  # Or a staff number.
+_HAN = r"[^\W\dA-Za-z_]"
+_WORD = re.compile(rf"[A-Za-z]+(?: [A-Z][a-z]+){{0,2}}|{_HAN} {_HAN}(?!\w)|{_HAN}+(?:[·•]{_HAN}+)*")
+_BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]{1,90})[)\]】〕]")
 _SENTENCE = re.compile(r"[。!;“”]|,[^ -~]{12}|\?$")
 _LEAD_IN = re.compile(
-    r"[^。,“”]{2,50}?报[道导](?=[ :,)\]】]|$)|[^。,“”]{0,14}记者[ :][一-鿿、 ]{2,16}(?= |:)"
+    r"[^。,“”]{2,50}?报[道导](?=[ :,)\]】]|$)"
+    r"|[^。,“”]{0,20}[讯电] ?记者(?:\w{2,3}(?=从)|[ :](?:\w{2,4}[、 ]){1,4})"
 )
 _APPOSITION = re.compile("[系为是]|现任|单位")
 
@@ -95,10 +80,8 @@ def _bylines(line: str, place: str) -> Iterator[tuple[int, int, bool]]:
         before = line[: bracket.start()].rstrip()
         closes = not _BRACKETS.sub("", line[bracket.end() :]).strip("。 ")
         if (closes or bracket.start() < _LEAD) and not before.endswith("》"):
-            yield (
-                *bracket.span(1),
-                closes and place == "closing" and before.endswith(("。", "”", "!", "?", ")", "…")),
-            )
+            is_signature = closes and place == "closing" and before.endswith(("。", "”", "!", "?", ")", "…"))
+            yield *bracket.span(1), is_signature or (place == "opening" and before.endswith(("电", "讯")))
     _, stop, rest = line.rpartition("。")
     if stop and 2 < len(rest) < _LEAD // 2 and not _SENTENCE.search(rest) and not _BRACKETS.search(rest):
         yield len(line) - len(rest), len(line), False
@@ -106,7 +89,7 @@ def _bylines(line: str, place: str) -> Iterator[tuple[int, int, bool]]:
 
 @cache
 def _tokenizer() -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{kind}>{cues})" for kind, cues in _CUES.items()).replace("一-鿿", r"\w"))
+    return re.compile("|".join(f"(?P<{kind}>{cues})" for kind, cues in CUES.items()))
 
 
 class _Reader:
@@ -135,9 +118,7 @@ class _Reader:
     def _tokens(self) -> list[_Token]:
         tokens: list[_Token] = []
         position = 0
-        masked = re.sub(
-            r"[A-Za-z][\w.]{0,40}@[\w.]+|_[A-Z]+\d*", lambda m: " " * len(m[0]), self.text, flags=re.A
-        )
+        masked = _ADDRESS.sub(lambda match: " " * len(match[0]), self.text)
         for cue in _tokenizer().finditer(masked):
             tokens += _words(masked, position, cue.start())
             tokens.append(_Token(cue.lastgroup or "", *cue.span()))
@@ -170,7 +151,7 @@ class _Reader:
         if role == "source":  # The outlet comes first, and its reporter may follow.
             self.role = ""
             return
-        if word in _POSTS or word.lower() in _NOBODY:
+        if word.lower() in NOBODY:
             return
         is_closed = following[:1] == ["closing"] or following == ["time", "closing"]
         is_dated = is_closed or (following[:1] == ["time"] and self.text[token.end].isdigit())
@@ -184,6 +165,8 @@ class _Reader:
         is_follower = len(self.credits) > self.open
         if is_place(word) and (is_closed or is_follower or role != "writer"):
             return
+        if is_closed and is_follower and self.text[: token.start].rstrip().endswith("/"):
+            return  # The place or the desk in 記者陳怡君/高雄報導.
         spans = list(_names(word, needed, is_dated=is_dated, role=role))
         if not spans and not _OUTLET.fullmatch(word):
             self.strays += 1
@@ -195,10 +178,7 @@ class _Reader:
 
 def _words(text: str, start: int, end: int) -> list[_Token]:
     """Runs between boundary characters. 方 敏 is one: two-character names are padded to align with three."""
-    runs = re.compile(
-        r"[A-Za-z]+(?: [A-Z][a-z]+){0,2}|[^\W\dA-Za-z_] [^\W\dA-Za-z_](?!\w)|[^\W\dA-Za-z_]+(?:[·•][^\W\dA-Za-z_]+)*"
-    )
-    return [_Token("word", *run.span()) for run in runs.finditer(text, start, end)]
+    return [_Token("word", *run.span()) for run in _WORD.finditer(text, start, end)]
 
 
 def _names(word: str, needed: float, *, is_dated: bool, role: str) -> Iterator[tuple[int, int]]:

@@ -9,6 +9,8 @@ _METAS = (
     "author article:author article:author_name og:article:author og:author parsely-author sailthru.author "
     "dc.creator dcterms.creator byl cxenseparse:author dable:author"
 ).split()
+_MICRODATA = "[itemprop~=author] > meta[itemprop=name]"
+_COMMENT = "[itemprop~=comment], [itemprop~=review], li, aside"
 
 
 def linked_data_authors(page: Page, kind: str | None = None) -> list[str]:
@@ -36,6 +38,8 @@ def cited_authors(page: Page) -> list[str]:
 def meta_authors(page: Page) -> list[str]:
     """The value of each tag that may name the authors."""
     values = [page.meta[key] for key in _METAS if key in page.meta]
+    if "name" in page.meta and (name := page.document.select_one(_MICRODATA)) and not name.closest(_COMMENT):
+        values += strings(name.attr("content"))
     if page.meta.get("twitter:label1", "").lower().endswith((" by", " von", " par", " por")):
         values.append(page.meta.get("twitter:data1", ""))
     return [" ".join(unescape(value).split()) for value in values]

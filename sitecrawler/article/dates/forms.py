@@ -19,7 +19,8 @@ _HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "00012345678
 # White space is folded first, so no pattern repeats over it and each runs in linear time.
 _YEAR = r"(?P<year>\d{4})(?!\d)"
 DAY = r"(?P<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|º|°|\.)?"
-MONTH_NAME = r"(?P<name>[^\W\d_][^\s\d.,/-]{1,11})\.?"
+# Not \w, which lacks the vowel signs of Indic scripts and takes in Chinese.
+MONTH_NAME = r"(?<![A-Za-z])(?P<name>[A-Za-zÀ-ॿ]{3,12})\.?"
 _NAMED = r"\d\.? ?[^\W\d]|[^\W\d][,.]? ?\d|\d[/-][^\W\d]"
 # Each form, after a cheap test of whether a text can hold it.
 _FORMS = (
@@ -32,8 +33,9 @@ _FORMS = (
         r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<next>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![.:/]?\d)",
     ),
     (_NAMED, rf"{DAY}[ /-]?(?:de |of )?{MONTH_NAME},?[ /-]?(?:del? )?{_YEAR}"),
-    (_NAMED, rf"\b{MONTH_NAME} ?{DAY}(?: ?, ?| ){_YEAR}"),
+    (_NAMED, rf"{MONTH_NAME} ?{DAY}(?: ?, ?| ){_YEAR}"),
     (_NAMED, rf"{_YEAR}[.,]?[ /-]{MONTH_NAME}[ /-]{DAY}"),
+    (r"1\d\d[-/.]", r"(?<![-/.])(?P<year>1[0-2]\d)[-/.](?P<month>[01]\d)[-/.](?P<day>[0-3]\d)(?![-/.]?\d)"),
     ("tháng", rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}"),
     (
         "年",
@@ -146,6 +148,8 @@ def read_date(match: re.Match[str], year: int, month_first: bool = False) -> Pri
     """The date that a form matched, if there is such a day, with the time beside it."""
     parts = match.groupdict()
     if "first" in parts:
+        if parts["mark"] != "/" and len(match[0]) < len("01.02.10"):  # A version or a section's number.
+            return None
         first, second = int(parts["first"]), int(parts["next"])
         orders = [(second, first), (first, second)]
         if month_first and parts["mark"] == "/":

@@ -106,7 +106,7 @@ class _Dates:
             if line.is_prose and len(line.texts) < 3:
                 continue
             exact = self._time_element(line)
-            text = fold(line.text) if _DIGIT.search(line.text) else line.text
+            text = fold(line.text) if _DIGIT.search(line.text) or "年" in line.text else line.text
             found = full_dates(text, month_first=self.month_first)
             has_room = width(text) - sum(width(text[it.start : it.end]) for it in found) <= room
             cued = [(exact, text or label)] if exact and not found else []
