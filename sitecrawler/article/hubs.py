@@ -1,10 +1,13 @@
 """Tells a hub from an article when there is only the one page to go by."""
 
-from statistics import median
+import re
+from itertools import islice, pairwise
 
 from sitecrawler.article.clues import NO_CLUES
 from sitecrawler.article.links import Entry, main_entries
-from sitecrawler.page import LINE, Page, Text
+from sitecrawler.denoise.phrases import phrase_in
+from sitecrawler.denoise.roles import ROLES, roles_of
+from sitecrawler.page import LINE, Page, Text, join
 
 # Sizes are in UTF-8 bytes. A hub may introduce itself, but not at this length.
 _LONGEST_INTRODUCTION = 600
@@ -13,32 +16,51 @@ _SHORTEST_STORY = 40
 # Cards with more text than this are the sections of an article.
 _LONGEST_CARD = 700
 _SENTENCE = 20
+_SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？，।]")
 _MIN_CARDS = 3
+_FOOTER_LEVELS = 8
 
 
-def hub_entries(page: Page, body: list[Text], is_signed: bool) -> list[Entry]:
+def hub_entries(page: Page, headline_end: int | None, body: list[Text], is_signed: bool) -> list[Entry]:
     """The page's main links if they, and not its text, are what it is for. Otherwise none.
 
-    `is_signed` says that the page has a visible headline, and a date or an author.
+    `is_signed` says that the page has a date or an author.
     """
-    if _prose(body) > _LONGEST_INTRODUCTION and _lines_opened_by_links(page, body) < _MIN_CARDS:
+    if _prose(body) > _LONGEST_INTRODUCTION and _links_at_line_ends(page, body) < _MIN_CARDS:
         return []
     entries = main_entries(page, NO_CLUES)
-    cards = [page.texts[entry.card.start : entry.card.end] for entry in entries]
-    if not cards or median(map(_prose, cards)) > _LONGEST_CARD:
+    if not entries or (entries[0].in_chrome and body):
         return []
-    in_cards = {text for card in cards for text in card}
-    own = _prose([text for text in body if text not in in_cards])
-    if is_signed:
-        summaries = _prose(body) - own
-        return entries if own < max(_SHORTEST_STORY, min(summaries / 4, _LONGEST_INTRODUCTION / 2)) else []
-    return entries if own < min(_LONGEST_INTRODUCTION, sum(entry.weight for entry in entries) / 2) else []
+    if headline_end and _prose(page.texts[headline_end : entries[0].card.start]) > _LONGEST_INTRODUCTION:
+        return []
+    cards = (page.texts[entry.card.start : entry.card.end] for entry in entries)
+    in_cards = {text for card in cards if _prose(card) <= _LONGEST_CARD for text in card}
+    own = [text for text in body if not text.link and text not in in_cards]
+    if _prose(own) < 2 * _LONGEST_INTRODUCTION:
+        own = [text for text in own if not _in_footer(page, text)]
+    weight = sum(entry.weight for entry in entries)
+    if len(join(own).encode()) > min(_LONGEST_INTRODUCTION, weight):
+        return []
+    if own and "article:published_time" in page.meta:
+        return []
+    sentences = _prose([text for text in own if _SENTENCE_END.search(text.text)])
+    if is_signed and headline_end:
+        summaries = _prose([text for text in body if text in in_cards])
+        return entries if sentences < max(_SHORTEST_STORY, summaries / 4) else []
+    return entries if sentences < weight / 2 else []
+
+
+def _in_footer(page: Page, text: Text) -> bool:
+    boxes = (box for box in islice(text.box.lineage(), _FOOTER_LEVELS) if box.start > len(page.texts) / 2)
+    return phrase_in(text.text) == "notice" or any(roles_of(box) & ROLES["footer"] for box in boxes)
 
 
 def _prose(texts: list[Text]) -> int:
     return sum([size for text in texts if not text.link and (size := len(text.text.encode())) > _SENTENCE])
 
 
-def _lines_opened_by_links(page: Page, body: list[Text]) -> int:
+def _links_at_line_ends(page: Page, body: list[Text]) -> int:
+    """How many links open or close a line among the body's texts, as a card's title does."""
     region = body[0].box.around(body[-1].box)
-    return sum([text.gap >= LINE for text in page.texts[region.start : region.end] if text.link])
+    pairs = pairwise(page.texts[region.start : region.end])
+    return sum([after.gap >= LINE for before, after in pairs if before.link or after.link])

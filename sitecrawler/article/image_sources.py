@@ -19,9 +19,11 @@ _SIZE_IN_NAME = re.compile(r"[-_/](\d{2,4})x(\d{2,4})\b")
 _MIN_LONG_SIDE = 151
 _MIN_SHORT_SIDE = 60
 _LARGE_SIDE = 400
+_ICON_SIDE = 16
+_ASPECT_RATIOS = ([16, 9], [4, 3], [3, 2])
 _ORNAMENT = re.compile(
     r"(?<![a-z])((fav)?icons?|ico|logos?|g?r?avatars?|sprites?|emojis?|emoticons?|smil(ey|ie)s?|badges?|btn|button"
-    r"|qr_?code|ewm|erweima|pixel|beacon|track(er|ing)|spinner|rating)(?![a-z])|\.svg$"
+    r"|qr_?code|ewm|erweima|pixel|beacon|track(er|ing)|spinner|rating|bullet|dot|arrow|newsletters?)(?![a-z])|/(new|hot)\.gif$|\.svg$"
 )
 _PLACEHOLDER = re.compile(r"(blank|spacer|placeholder|loading|transparent|lazy|1x1|empty|gr[ae]y)[^/]{0,12}$")
 _PORTRAIT = mask("author", "advert")
@@ -74,6 +76,5 @@ def _declared_sides(img: Element) -> list[int]:
     sides = [int(found[1]) for name in ("width", "height") if (found := _PIXELS.match(img.attr(name) or ""))]
     sides = sides or [int(side) for side in _STYLED_SIZE.findall(img.attr("style") or "")]
     # The size of a placeholder, or a bare aspect ratio, says nothing of the picture.
-    if max(sides, default=0) < 20 and any(map(img.attr, (*_SOURCE_SETS, "data-src", "data-original"))):
-        return []
-    return sides
+    is_lazy = any(map(img.attr, (*_SOURCE_SETS, "data-src", "data-original")))
+    return [] if (is_lazy and max(sides, default=0) < _ICON_SIDE) or sides in _ASPECT_RATIOS else sides

@@ -11,12 +11,16 @@ from turbohtml import Element
 from sitecrawler.article.image_sources import picture_url
 from sitecrawler.article.layout import Layout
 from sitecrawler.denoise.phrases import phrase_in
-from sitecrawler.denoise.roles import FURNITURE, ROLES, mask, roles_in, roles_of
+from sitecrawler.denoise.roles import ROLES, mask, roles_in, roles_of
 from sitecrawler.page import HEADINGS, LINE, Box, Page, Text, join
 from sitecrawler.record import Image
 
-_NOT_CONTENT = FURNITURE & ~mask("hidden", "overlay") | mask("author", "advert", "appeal", "sharing")
+_NOT_CONTENT = mask("comments", "related", "footer", "navigation", "author", "appeal")
+# A story's own figure is often styled as an aside, but a sidebar has more to say than a caption.
+_ASIDE = mask("aside", "advert")
+_TEXTS_OF_FIGURE = 3
 _IMAGE_LINK = re.compile(r"\.(jpe?g|png|gif|webp|avif)\b|attachment|^(#|javascript:|$)", re.IGNORECASE)
+_PICTURE_PAGE = re.compile(r"photo|foto|picture|im(a?ge?)|bild|galler|zoom|/pics?/", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\.(jpe?g|png|gif|webp|avif)$|^[\x00-\x1f!-~]*$", re.IGNORECASE)
 # The same picture at another size: a query, or WordPress's suffix, apart.
 _SIZE_VARIANT = re.compile(r"(-\d+x\d+)?(\.(?:jpe?g|png|gif|webp|avif))(\?.*)?$")
@@ -25,19 +29,24 @@ _LEVELS = 16
 _CAPTION_LEVELS = 4
 _LONGEST_CAPTION = 500
 _LONGEST_BARE_CAPTION = 120
-# A cover may stand above the headline, with no more than a caption and a section's name between.
+# A cover may stand above the headline, with its caption and the section's name between.
 _TEXTS_ABOVE_HEADLINE = 6
-_TEXTS_BELOW_STORY = 1
+# The story's element may begin higher still.
+_TEXTS_ABOVE_IN_STORY = 25
 
 
 @dataclass
-class _Picture:
+class Picture:
     img: Element
     url: str
     holder: Box
     """The smallest box around it."""
     position: int
     """The number of texts before it."""
+
+    @property
+    def identity(self) -> str:
+        return _SIZE_VARIANT.sub(r"\2", self.url)
 
 
 def find_images(page: Page, region: Box) -> list[Image]:
@@ -46,6 +55,10 @@ def find_images(page: Page, region: Box) -> list[Image]:
 
 
 def article_images(page: Page, headline_end: int | None, body: list[Text]) -> list[Image]:
+    return _captioned(page, article_pictures(page, headline_end, body))
+
+
+def article_pictures(page: Page, headline_end: int | None, body: list[Text]) -> list[Picture]:
     """The large pictures from an article's headline to the end of its text."""
     if not body:
         return []
@@ -62,24 +75,26 @@ def article_images(page: Page, headline_end: int | None, body: list[Text]) -> li
         and region.end - region.start < 3
     ):
         region = region.parent
-    extent = range(first - _TEXTS_ABOVE_HEADLINE, story[-1] + _TEXTS_BELOW_STORY + 2)
+    is_story = region.parent and first - region.start <= _TEXTS_ABOVE_IN_STORY
+    extent = range(region.start if is_story else first - _TEXTS_ABOVE_HEADLINE, story[-1] + 3)
     pictures = _pictures(page, region, sorted([first, *story]))
-    return _captioned(page, [picture for picture in pictures if picture.position in extent])
+    return [picture for picture in pictures if picture.position in extent]
 
 
-def _pictures(page: Page, region: Box, story: list[int]) -> Iterator[_Picture]:
+def _pictures(page: Page, region: Box, story: list[int]) -> Iterator[Picture]:
     """`story` has the positions of the main text. What holds some of that is no furniture."""
-    layout: Layout | None = None
-    for img in region.element.iter_elements("img"):
+    shown = [(img, url) for img in region.element.iter_elements("img") if (url := picture_url(page, img))]
+    if not shown:
+        return
+    layout = Layout(page, region)
+    stories = {text.link.element.attr("href") for text in page.texts[region.start : region.end] if text.link}
+    for img, url in shown:
         link = img.closest("a[href]")
-        if link and not _enlarges(page, link, img):
+        if link and _leads_away(page, link.attr("href") or "", stories) and not _has_figcaption(img):
             continue
-        if not (url := picture_url(page, img)):
-            continue
-        layout = layout or Layout(page, region)
         child, holder = img, None
         for element in islice(img.ancestors, _LEVELS):
-            if not isinstance(element, Element) or element.tag == "template":
+            if not isinstance(element, Element):
                 break
             if box := layout.boxes.get(element):
                 holder = holder or box
@@ -87,33 +102,46 @@ def _pictures(page: Page, region: Box, story: list[int]) -> Iterator[_Picture]:
                     break
             elif not holder:
                 child = element
-            if (roles_of(box) if box else roles_in(element.attr("class") or "")) & _NOT_CONTENT:
+            if _is_furniture(element, box):
                 holder = None
                 break
         if holder:
-            yield _Picture(img, url, holder, layout.position(holder, child))
+            yield Picture(img, url, holder, layout.position(holder, child))
 
 
-def _enlarges(page: Page, link: Element, img: Element) -> bool:
-    """Whether the link around a picture leads to that picture, and not to another story."""
-    href = link.attr("href") or ""
+def _is_furniture(element: Element, box: Box | None) -> bool:
+    if not box:
+        roles = roles_in(element.attr("class") or "")
+        return element.tag == "template" or bool(roles & (_NOT_CONTENT | ROLES["advert"]))
+    return bool(roles_of(box) & (_NOT_CONTENT | _ASIDE * (box.end - box.start > _TEXTS_OF_FIGURE)))
+
+
+def _leads_away(page: Page, href: str, stories: set[str | None]) -> bool:
+    """Whether the link around a picture makes it a teaser or a banner, and does not just enlarge it."""
+    if _IMAGE_LINK.search(href) or href == page.url:
+        return False
+    return href in stories or not _PICTURE_PAGE.search(href)
+
+
+def _has_figcaption(img: Element) -> bool:
     figure = img.closest("figure")
-    return bool(_IMAGE_LINK.search(href) or href == page.url or (figure and figure.find("figcaption")))
+    caption = figure.find("figcaption") if figure else None
+    return caption is not None and not caption.find([*HEADINGS])
 
 
-def _captioned(page: Page, pictures: list[_Picture]) -> list[Image]:
+def _captioned(page: Page, pictures: list[Picture]) -> list[Image]:
     images: dict[str, Image] = {}
     for picture, following in zip(pictures, [*pictures[1:], None], strict=False):
         limit = following.position if following else len(page.texts)
         caption = (
             _caption_around(page, picture) or _caption_below(page, picture, limit) or _own_words(picture.img)
         )
-        image = images.setdefault(_SIZE_VARIANT.sub(r"\2", picture.url), Image(url=picture.url, caption=None))
+        image = images.setdefault(picture.identity, Image(url=picture.url, caption=None))
         image["caption"] = image["caption"] or caption
     return list(images.values())
 
 
-def _caption_around(page: Page, picture: _Picture) -> str | None:
+def _caption_around(page: Page, picture: Picture) -> str | None:
     """The text of the small figure that the picture is in."""
     found: list[Text] = []
     for box in islice(picture.holder.lineage(), _CAPTION_LEVELS):
@@ -135,7 +163,7 @@ def _caption_around(page: Page, picture: _Picture) -> str | None:
     return " ".join(join(found).split()) or None
 
 
-def _caption_below(page: Page, picture: _Picture, limit: int) -> str | None:
+def _caption_below(page: Page, picture: Picture, limit: int) -> str | None:
     """The short line under the picture, when its style or its words set it apart from the story."""
     start = end = picture.position
     if start >= limit:

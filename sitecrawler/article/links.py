@@ -1,7 +1,7 @@
 """The main block of links of a hub page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
@@ -9,7 +9,7 @@ from statistics import median
 from sitecrawler.article.clues import NO_CLUES, Clues
 from sitecrawler.article.image_sources import picture_url
 from sitecrawler.denoise.roles import HEADING, ROLES, mask, roles_of
-from sitecrawler.page import HEADINGS, Box, Page, join
+from sitecrawler.page import HEADINGS, LINE, Box, Page, join
 from sitecrawler.record import Link
 
 _MIN_LINKS = 3
@@ -22,6 +22,7 @@ _SUMMARY_WEIGHT = 40
 _THUMBNAIL_WEIGHT = 30
 _HEADING_WEIGHT = 20
 _MIN_THUMBNAIL_SIDE = 60
+_MAX_SHARED_THUMBNAILS = 2  # On more entries, it is a bullet or a stand-in.
 _CHROME = mask("navigation", "footer", "aside", "comments", "overlay", "tags")
 _CHROME_FACTOR = 0.2
 # Only the heaviest lists by their titles alone are worth a look at their cards.
@@ -40,6 +41,7 @@ class Entry:
     href: str
     title: str
     card: Box
+    in_chrome: bool
     summary: str = ""
 
     @property
@@ -72,6 +74,10 @@ def as_links(page: Page, entries: list[Entry]) -> list[Link]:
             )
             if thumbnail := next(filter(None, pictures), None):
                 link["thumbnail"] = thumbnail
+    uses = Counter(link.get("thumbnail") for link in links.values())
+    for link in links.values():
+        if uses[link.get("thumbnail")] > _MAX_SHARED_THUMBNAILS:
+            link.pop("thumbnail", None)
     return list(links.values())
 
 
@@ -80,13 +86,17 @@ def main_entries(page: Page, clues: Clues) -> list[Entry]:
     places, chrome = _places(page)
     lists: dict[int, dict[str, Entry]] = defaultdict(dict)
     for anchor in dict.fromkeys(text.link for at, text in enumerate(page.texts) if at not in clues.template):
-        if anchor and (entry := _entry(page, anchor)):
+        if anchor and (entry := _entry(page, anchor, chrome[anchor.index])):
             lists[places[anchor.index]].setdefault(entry.href, entry)
 
     def weigh(entries: list[Entry], weight: float) -> float:
-        return weight * (_CHROME_FACTOR if chrome[entries[0].anchor.index] else 1)
+        return weight * (_CHROME_FACTOR if entries[0].in_chrome else 1)
 
-    candidates = [list(entries.values()) for entries in lists.values() if len(entries) >= _MIN_LINKS]
+    candidates = [
+        _without_labels(page, list(entries.values()))
+        for entries in lists.values()
+        if len(entries) >= _MIN_LINKS
+    ]
     candidates.sort(key=lambda entries: -weigh(entries, sum(entry.title_weight for entry in entries)))
     del candidates[_LISTS_EXAMINED:]
     if not candidates:
@@ -94,10 +104,15 @@ def main_entries(page: Page, clues: Clues) -> list[Entry]:
     for entries in candidates:
         _find_cards(page, entries)
     best = max(candidates, key=lambda entries: weigh(entries, sum(entry.weight for entry in entries)))
-    others = [
-        entry for entries in lists.values() for entry in entries.values() if not chrome[entry.anchor.index]
-    ]
+    others = [entry for entries in lists.values() for entry in entries.values() if not entry.in_chrome]
     return sorted([*best, *_strays(page, best, others)], key=lambda entry: entry.anchor.index)
+
+
+def _without_labels(page: Page, entries: list[Entry]) -> list[Entry]:
+    """Drops the short links that share a row with a title: its section, its author, "more"."""
+    titles = {entry.anchor.parent for entry in entries if entry.title_weight > _LABEL_SIZE}
+    rows = {row for row in titles if row and all(t.gap < LINE for t in page.texts[row.start + 1 : row.end])}
+    return [entry for entry in entries if entry.title_weight > 1 or entry.anchor.parent not in rows]
 
 
 def _places(page: Page) -> tuple[list[int], list[bool]]:
@@ -115,7 +130,7 @@ def _places(page: Page) -> tuple[list[int], list[bool]]:
     return places, chrome
 
 
-def _entry(page: Page, anchor: Box) -> Entry | None:
+def _entry(page: Page, anchor: Box, in_chrome: bool) -> Entry | None:
     href = (anchor.element.attr("href") or "").strip()
     if not href or href.lower().startswith(("#", "javascript:", "mailto:", "tel:", "data:", "vbscript:")):
         return None
@@ -129,7 +144,7 @@ def _entry(page: Page, anchor: Box) -> Entry | None:
     whole = " ".join((anchor.element.attr("title") or "").split())
     if title.endswith(("...", "…")) and whole.startswith(title.rstrip(".… ")):
         title = whole
-    return Entry(anchor, href, title, anchor)
+    return Entry(anchor, href, title, anchor, in_chrome)
 
 
 def _find_cards(page: Page, entries: list[Entry]) -> None:
@@ -145,7 +160,14 @@ def _find_cards(page: Page, entries: list[Entry]) -> None:
         texts = page.texts[entry.card.start : entry.card.end]
         own = groupby(texts, key=lambda text: not text.link or _leads_to(text.link, entry))
         lines = (line for is_own, run in own if is_own for line in join(run).split("\n"))
-        longest = max((line.removeprefix(entry.title).strip() for line in lines), key=len, default="")
+        longest = max(
+            (
+                line.rpartition(entry.title)[2].strip() if line.find(entry.title) < _LABEL_SIZE else line
+                for line in lines
+            ),
+            key=len,
+            default="",
+        )
         entry.summary = longest if len(longest.encode()) >= _SUMMARY_SIZE else ""
 
 

@@ -24,8 +24,8 @@ def read_page(page: Page, method: str = "auto") -> Record:
     title = find_title(page, NO_CLUES)
     body = main_text(page, title, NO_CLUES, method)
     article = _article(page, title, body, NO_CLUES)
-    is_signed = bool(title and title.end and (article.published or article.authors))
-    if links := as_links(page, hub_entries(page, body, is_signed)):
+    is_signed = bool(article.published or article.authors)
+    if links := as_links(page, hub_entries(page, title.end if title else None, body, is_signed)):
         language = find_language(page, "\n".join(link["title"] for link in links))
         return Record(url=page.url, title=article.title, language=language, links=links, page_type="hub")
     return article
