@@ -33,7 +33,9 @@ _WORD = re.compile(r"[^\W\d_\u3041-\ud7af]{2,}")
 
 _SAMPLE = 600  # Characters. The detector's time grows with its input, and its accuracy stops here.
 _CJK_PER_WORD = 0.5  # Chinese and Japanese pages quote much code and English; the reverse is rare.
-_KANA_SHARE = 0.1  # Japanese prose is half kana; Chinese borrows a の now and then.
+# Japanese prose is half kana. Chinese quotes names in katakana, but little of the grammar, which is hiragana.
+_KANA_SHARE = 0.3
+_HIRAGANA_SHARE = 0.12
 _HANGUL_SHARE = 0.3
 _SURE = 0.9  # The detector's confidence that overrules what the page declares...
 _SURE_LENGTH = 200  # ...given this many characters: it is often sure, and wrong, of a few names.
@@ -85,7 +87,10 @@ def cjk_language(sample: str, declared: str | None = None) -> str | None:
     runs = _HANGUL_OR_KANA.findall(cjk)
     if sum(len(hangul) for _, hangul in runs) >= _HANGUL_SHARE * len(cjk):
         return "ko"
-    if sum(len(kana) for kana, _ in runs) >= _KANA_SHARE * len(cjk):
+    kana = "".join([kana for kana, _ in runs])
+    if len(kana) >= _KANA_SHARE * len(cjk) or sum(char < "\u30a0" for char in kana) >= _HIRAGANA_SHARE * len(
+        cjk
+    ):
         return "ja"
     # Each national character set holds the forms that its readers write, and lacks the others'.
     simplified, traditional, japanese = (

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.article.metadata import listed, nodes, strings
@@ -12,6 +11,8 @@ from sitecrawler.page import Page
 _BAR = r" ?[|｜│ㅣ]+ ?| (?:[»«›>•·]+|::|//) | _ |(?<![A-Za-z0-9])_+|_+(?![A-Za-z0-9])"
 _DASH = r" [-–—~/:]+ |(?<![ -~])[-－]+ ?|(?<=\S)-+(?=[^ -\u2fff])|--"
 _SEPARATOR = re.compile(f"({_BAR}|{_DASH}|: )")
+_BRACKET = re.compile(r"(?<=.)[(（【\[][^()（）【】\[\]]+[)）】\]]$")
+_DOMAIN = re.compile(r"[\w.-]+\.(?:com|net|org|cn|de|uk)", re.ASCII)
 _BARS = frozenset("|｜│ㅣ»«›>•·_")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _HOST = re.compile(r"//(?:www\d?\.)?([^/:?#]+)")
@@ -50,7 +51,10 @@ def site_names(page: Page, clues: Clues) -> set[str]:
 
 def without_names(title: str, names: set[str]) -> str:
     """The title less the site's names at either end; empty if it holds nothing else."""
-    pieces = _SEPARATOR.split(title[:_LONGEST_TITLE])  # Parts, with the separators between them.
+    title = title[:_LONGEST_TITLE]
+    if (bracket := _BRACKET.search(title)) and letters(bracket[0]) in names:
+        title = title[: bracket.start()]
+    pieces = _SEPARATOR.split(title)  # Parts, with the separators between them.
     if letters(title) in names:
         return ""
     while len(pieces) > 1 and _is_name(pieces[-1], names):
@@ -82,19 +86,20 @@ def headline_in(title: str, names: set[str], *, has_suffix: bool) -> str:
 
 def shared_parts(title_tags: list[str]) -> tuple[str, ...]:
     """The site's names: the parts that most sibling pages' title tags share."""
-    tags = [_SEPARATOR.split(tag[:_LONGEST_TITLE])[::2] for tag in title_tags if tag]
-    counts = Counter(part for parts in tags for part in _distinct(parts))
+    tags = [tag[:_LONGEST_TITLE] for tag in title_tags if tag]
+    counts = Counter(part for tag in tags for part in _parts(tag))
     return tuple(sorted(part for part, count in counts.items() if count >= max(2, _SHARED * len(tags))))
 
 
-def _distinct(parts: Iterable[str]) -> set[str]:
+def _parts(tag: str) -> set[str]:
+    parts = _SEPARATOR.split(tag)[::2] + _BRACKET.findall(tag)
     return {part.strip() for part in parts if letters(part)}
 
 
 def _is_name(part: str, names: set[str]) -> bool:
     """Whether a title's last part is a site's name, perhaps with a word such as "Blog" or ".com"."""
     key = letters(part)
-    if not key or key in names:
+    if not key or key in names or _DOMAIN.fullmatch(part):
         return True
     return width(part) <= _WIDEST_SUFFIX and any(
         len(name) >= _SHORTEST_STEM and key.startswith(name) for name in names

@@ -1,7 +1,7 @@
 """The lines round an article's headline and at both ends of its text, where bylines and dates are printed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -12,27 +12,30 @@ from sitecrawler.page import HEADINGS, LINE, Box, Page, Text
 
 # Class names and ids of the parts of a page that speak of other articles and other people.
 _ELSEWHERE = re.compile(
-    r"comment(?!ary|s?-?(?:count|link|open))|kommentar|(?<![a-z])(?:reply|replies|cmt|pinglun|nav|menu|prev|next)(?![a-z])"
-    r"|related|recommend|popular|trending|read-?more|more-?(?:stories|news|posts)|recent|latest"
-    r"|crumb|cookie|newsletter|caption|clock|tweet|testimonial|(?:site|page|global)-?footer"
+    r"comment(?!ary|s?-?(?:count|link|open))|kommentar|related|recommend|popular|trending|recent|latest"
+    r"|read-?more|more-?(?:stories|news|posts)|(?:site|page|global)-?footer|crumb|cookie|newsletter|caption"
+    r"|clock|tweet|testimonial|(?<![a-z])(?:reply|replies|cmt|pinglun|nav|menu|prev|next)(?![a-z])"
 )
-_TAXONOMY = re.compile(r"(?:tag|category|has|with|no)-\S+")
+# A post is classed after its topics and its features too, which may be any word.
+_NOT_A_PART = re.compile(r"(?:tag|category|has|with|no)-\S+")
 _ELSEWHERE_TAGS = frozenset({"nav", "figcaption", "blockquote"})
 _MASTHEAD = re.compile(r"head|\btop")
 _ARTICLES_OWN = re.compile(r"entry|post|article|publish|byline|author|date-header")
 _COMMENTS_HEADING = re.compile(
-    r"(?:\d+ )?(?:reader |leser|user )?(?:comments|responses|replies|kommentare|commentaires|comentarios)\W*\d*\W*"
-    r"|(?:related|more|recommended|recent|latest) (?:articles|posts|stories|news)\W*"
-    r"|.{0,4}(?:评论|評論|跟帖|留言|コメント|댓글)\W*\d*\W*|(?:相关|相關|推荐|推薦|热门|熱門|延伸)(?:新闻|新聞|文章|阅读|閱讀|推荐)\W*"
+    r"(?:(?:\d+ )?(?:reader |leser|user )?(?:comments?|responses|replies|kommentare|commentaires|comentarios)"
+    r"|.{0,4}(?:评论|評論|跟帖|留言|コメント|댓글)(?:列表|区)?"
+    r"|(?:related|more|recommended|recent|latest) (?:articles|posts|stories|news)"
+    r"|(?:相关|相關|推荐|推薦|热门|熱門|延伸)(?:新闻|新聞|文章|阅读|閱讀|推荐))[\W\d]*"
 )
 
-PROSE_WIDTH = 160  # A wider line is a paragraph.
+_PROSE_WIDTH = 160  # A wider line is a paragraph.
 # How far each area reaches, in texts. Share buttons and a summary often come before the byline.
 _UNDER = 45
 _ABOVE = 12
 _HEAD = 20
 _TAIL = 30
 _AFTER = 35
+_MARGIN = 24
 _PARAGRAPHS = 3  # An area also ends after this many paragraphs.
 _LONGEST_HEADING = 30
 _LONGEST_LINE = 600  # Characters. Of a longer line only the two ends are read.
@@ -44,10 +47,7 @@ class Line(NamedTuple):
     texts: list[Text]
     start: int
     """The position of its first text in `page.texts`."""
-
-    @property
-    def is_prose(self) -> bool:
-        return len(self.text) > PROSE_WIDTH // 2 and width(self.text) > PROSE_WIDTH
+    is_prose: bool = False
 
 
 class Surroundings:
@@ -69,7 +69,7 @@ class Surroundings:
     def under_headline(self) -> list[Line]:
         """Up to the story's second paragraph. With no printed headline, what comes just before the text."""
         if self.headline_end is None:
-            return self._lines(self.body_start - _ABOVE, self.body_start)[::-1]
+            return list(self._lines(self.body_start - _ABOVE, self.body_start))[::-1]
         end = self.headline_end + _UNDER
         if self.headline_end < self.body_end < end:
             end = min(self.body_end, self.comments_start)
@@ -87,7 +87,7 @@ class Surroundings:
         if not (self.title and self.headline_end):
             return []
         headline = self.page.texts[self.headline_end - 1].box
-        lines = self._lines(headline.start - _ABOVE, headline.start)[::-1]
+        lines = list(self._lines(headline.start - _ABOVE, headline.start))[::-1]
         lines = [line for line in lines if line.texts[0].text not in self.title.text]
         return [line for line in lines if not _is_in_masthead(line.texts[0].box, headline)]
 
@@ -103,7 +103,7 @@ class Surroundings:
         lines = self._lines(
             max(self.body_start, self.body_end - _TAIL), min(self.body_end, self.comments_start)
         )
-        return _few_paragraphs(reversed(lines))[::-1]
+        return _few_paragraphs(reversed(list(lines)))[::-1]
 
     @cached_property
     def after_text(self) -> list[Line]:
@@ -128,29 +128,27 @@ class Surroundings:
 
     def is_elsewhere(self, box: Box) -> bool:
         """Whether a box is part of a comment, a teaser, a caption or a menu."""
-        unknown = []
-        verdict = False
-        for outer in box.lineage():
-            if outer in self._elsewhere:
-                verdict = self._elsewhere[outer]
-                break
-            unknown.append(outer)
-        for outer in reversed(unknown):
-            verdict = self._elsewhere[outer] = verdict or (outer.parent is not None and _is_elsewhere(outer))
+        known, unknown = self._elsewhere, []
+        while box not in known and box.parent:
+            unknown.append(box)
+            box = box.parent
+        verdict = known.get(box, False)
+        for inner in reversed(unknown):
+            verdict = known[inner] = verdict or _is_elsewhere(inner)
         return verdict
 
-    def _lines(self, start: int, end: int) -> list[Line]:
-        start = max(start, 0)
-        runs: list[tuple[int, list[Text]]] = []
-        is_open = False
+    def _lines(self, start: int, end: int) -> Iterator[Line]:
+        first = start = max(start, 0)
+        run: list[Text] = []
         for position, text in enumerate(self.page.texts[start:end], start):
-            is_open = is_open and text.gap < LINE
+            if run and text.gap >= LINE:
+                yield _line(run, first)
+                run = []
             if not self.is_elsewhere(text.box):
-                if not is_open:
-                    runs.append((position, []))
-                    is_open = True
-                runs[-1][1].append(text)
-        return [Line(_ends("\t".join([text.text for text in run])), run, first) for first, run in runs]
+                first = first if run else position
+                run.append(text)
+        if run:
+            yield _line(run, first)
 
     def _position(self, text: Text) -> int:
         try:
@@ -175,18 +173,20 @@ def _is_in_masthead(box: Box, headline: Box) -> bool:
 
 
 def _is_elsewhere(box: Box) -> bool:
-    names = f"{box.classes} {box.element.attr('id') or ''}"
-    if box.tag in _ELSEWHERE_TAGS or _is_elsewhere_name(names):
+    classes, key = box.classes, box.element.attr("id")
+    if (
+        box.tag in _ELSEWHERE_TAGS
+        or (classes and _names_elsewhere(classes))
+        or (key and _names_elsewhere(key))
+    ):
         return True
-    return (
-        "sidebar" in names and box.end - box.start > _ABOVE * 2
-    )  # A small one may be the article's own margin.
+    # A small sidebar may be the article's own margin.
+    return box.end - box.start > _MARGIN and "sidebar" in f"{classes} {key}"
 
 
 @lru_cache(maxsize=4096)  # A site's pages repeat their classes.
-def _is_elsewhere_name(names: str) -> bool:
-    # A blog's post is classed after its tags, which may be any word.
-    return bool(_ELSEWHERE.search(_TAXONOMY.sub("", names.lower())))
+def _names_elsewhere(names: str) -> bool:
+    return bool(_ELSEWHERE.search(_NOT_A_PART.sub("", names.lower())))
 
 
 def _few_paragraphs(lines: Iterable[Line]) -> list[Line]:
@@ -199,6 +199,8 @@ def _few_paragraphs(lines: Iterable[Line]) -> list[Line]:
     return kept
 
 
-def _ends(text: str) -> str:
-    half = _LONGEST_LINE // 2
-    return text if len(text) <= _LONGEST_LINE else f"{text[:half]}。{text[-half:]}"
+def _line(texts: list[Text], start: int) -> Line:
+    text = "\t".join([text.text for text in texts])
+    if len(text) > _LONGEST_LINE:
+        text = f"{text[: _LONGEST_LINE // 2]}。{text[-_LONGEST_LINE // 2 :]}"
+    return Line(text, texts, start, len(text) > _PROSE_WIDTH // 2 and width(text) > _PROSE_WIDTH)

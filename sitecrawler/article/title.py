@@ -34,8 +34,10 @@ _CHROME = re.compile(r"crumb|(?<![a-z])(?:nav|menu)|sidebar|related|footer|modal
 _TAG_BONUS = {"h1": 0.6, "h2": 0.2, "h3": 0.15, "h4": 0.1}
 _CLASS_BONUS = 0.1
 _CHROME_PENALTY = 0.3
+_FRAGMENT_PENALTY = 0.2  # "by Ann Lee" is much like "Tides by Ann Lee", but lacks its start.
 _ENOUGH = 0.75  # An <h1> needs a word or two in common; plain text must be nearly the same.
-_CERTAIN = 1.3  # Nothing that is not an <h1> can beat this, so the search ends.
+_CERTAIN = 1.15  # The search ends here: what is left could hardly do better.
+_OPENING = 8  # Characters that plain text must share with the start of a declared title.
 _LONGEST = 300  # Characters; more is a paragraph in a heading's tag.
 _MOST_TEXTS = 24
 _MOST_HEADINGS = 60  # A page's own headline is among its first.
@@ -80,6 +82,7 @@ def _declared(page: Page, names: set[str]) -> list[str]:
         for title in dict.fromkeys(" ".join(title.split()) for title in stated)
         if title
     ]
+    titles.append(without_names(page.title_tag, names))  # In case the rule cut the wrong part.
     anchor = " ".join(page.anchor.split()).rstrip(".… ")
     if width(anchor) >= _TELLING_WIDTH and len(anchor) <= _LONGEST:  # Not "Read more".
         titles.append(anchor)
@@ -102,31 +105,31 @@ def _stated_by_newsroom(page: Page, printed: str, names: set[str]) -> str | None
 def _confirmed(page: Page, headings: list[Box], declared: list[str], names: set[str]) -> Box | None:
     """The box that reads most like a declared title."""
     wanted = [_tokens(title) for title in declared]
+    openings = {token for title in declared for token in _TOKEN.findall(title[:40].casefold())[:1]}
     best, best_score = None, _ENOUGH
-    for box in _candidates(page, headings, declared) if declared else ():
-        text = _printed(page, box)
-        tokens = _tokens(text)
-        score = max(2 * len(tokens & want) / (len(tokens) + len(want) or 1) for want in wanted)
-        score += _TAG_BONUS.get(box.tag, 0)
-        if score + _CLASS_BONUS <= best_score or letters(text) in names:
-            continue
-        score += _CLASS_BONUS * bool(_TITLE_CLASS.search(box.classes)) - _CHROME_PENALTY * _in_chrome(box)
-        if score > best_score:
-            best, best_score = box, score
-            if score >= _CERTAIN and box.tag == "h1" and not _has_rival(box, headings):
-                break
+    for candidates in _candidates(page, headings, declared) if declared else ():
+        for box in candidates[:_MOST_HEADINGS]:
+            text = _printed(page, box)
+            tokens = _tokens(text)
+            score = max(2 * len(tokens & want) / (len(tokens) + len(want) or 1) for want in wanted)
+            score += _TAG_BONUS.get(box.tag, 0)
+            if score + _CLASS_BONUS <= best_score or letters(text) in names:
+                continue
+            score += _CLASS_BONUS * bool(_TITLE_CLASS.search(box.classes)) - _CHROME_PENALTY * _in_chrome(box)
+            score -= _FRAGMENT_PENALTY * (box.tag != "h1" and openings.isdisjoint(tokens))
+            if score > best_score:
+                best, best_score = box, score
+        if best_score >= _CERTAIN:
+            break
     return best
 
 
-def _has_rival(box: Box, headings: list[Box]) -> bool:
-    return any(other.tag == "h1" and other.index > box.index for other in headings)
-
-
-def _candidates(page: Page, headings: list[Box], declared: list[str]) -> Iterator[Box]:
-    yield from [box for box in headings if box.tag == "h1"][:_MOST_HEADINGS]
-    yield from [box for box in headings if box.tag != "h1"][:_MOST_HEADINGS]
-    openings = tuple(title[:8] for title in declared)
-    yield from [text.box for text in page.texts if text.text.startswith(openings)][:_MOST_HEADINGS]
+def _candidates(page: Page, headings: list[Box], declared: list[str]) -> Iterator[list[Box]]:
+    """From the likeliest and cheapest to the last resort."""
+    yield [box for box in headings if box.tag == "h1"]
+    yield [box for box in headings if box.tag != "h1"]
+    openings = tuple(title[:_OPENING] for title in declared)
+    yield [text.box for text in page.texts if text.text.startswith(openings)]
 
 
 def _unconfirmed(page: Page, headings: list[Box], declared: list[str], names: set[str]) -> Box | None:

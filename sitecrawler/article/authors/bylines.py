@@ -11,14 +11,18 @@ _TOKEN = re.compile(r"[\w@][^\s,;:/|·•&–—!?\"“”«»<>\[\]]{0,60}(?<![
 _ASIDE = re.compile(
     r" in(?: [A-Z][a-z]+){1,2}(?= and |, [A-Z]\w+ [A-Z])| ?\([^()]{0,80}\)| ?<[^<>]{0,80}>|https?://\S+"
 )
+_DOMAIN = re.compile(r"[\w-]{3,}\.(?:com|net|org|[a-z]{2})")
+_CUES = words.BY | words.LABELS
 _LIST_MARKS = frozenset(",;/\t")
-_KOREAN = re.compile(
-    r"(?<!\w)((?:[가-힣]{2,4}[·,] ?){0,4}[가-힣]{2,4})\s(?:[가-힣]{2,4} ?)??(?:기자|특파원|논설위원)(?![가-힣])"
+_HANGUL = r"[\uac00-\ud7a3]"
+_KOREAN = (
+    rf"(?<!\w)((?:{_HANGUL}{{2,4}}[·,] ?){{0,4}}{_HANGUL}{{2,4}})\s(?:{_HANGUL}{{2,4}} ?)??"
+    r"(?:기자|특파원|논설위원)(?!\w)"
 )
-_JAPANESE_NAME = r"[^\W\dA-Za-z_ぁ-ん]{1,4}\s?[^\W\dA-Za-z_]{1,5}"
-_JAPANESE = re.compile(
-    rf"(?:(?<!\w)(?:文|著者|筆者|執筆者?|記者|ライター)\s?[:：/／=＝]\s?)({_JAPANESE_NAME})(?!\w)"
-    rf"|(?:。\s?|^)[（【](?:\w{{1,8}}[=＝])?({_JAPANESE_NAME}(?:、{_JAPANESE_NAME}){{0,3}})[）】](?=$|(?<=】)\w)"
+_KANJI_NAME = r"[^\W\dA-Za-z_ぁ-ん]{1,4}\s?[^\W\dA-Za-z_]{1,5}"
+_JAPANESE = (
+    rf"(?<!\w)(?:文|著者|筆者|執筆者?|記者|ライター)\s?[:：/／=＝]\s?({_KANJI_NAME})(?!\w)"
+    rf"|。\s?[（【](?:\w{{1,8}}[=＝])?({_KANJI_NAME}(?:、{_KANJI_NAME}){{0,3}})[）】]$"
 )
 
 _MOST_WORDS = 5  # In one name.
@@ -27,6 +31,8 @@ _LONGEST = 300  # Characters of a byline that are read.
 
 def after_cue(line: str) -> str | None:
     """What follows "By", "Written by" or "Author:" in a line; None if no such cue announces a writer."""
+    if _CUES.isdisjoint(line[:_LONGEST].lower().replace(":", " ").split()):
+        return None
     field: list[str] = []  # The words since the last mark or number.
     before: list[str] = []
     for token in _TOKEN.finditer(line[:_LONGEST]):
@@ -60,7 +66,9 @@ def names_in(text: str, *, is_declared: bool = False) -> list[str]:
             continue
         field = _without_job(field)
         is_listed = not names or mark in words.AND
-        if is_person(field) or (is_listed and _is_credit(field, is_whole and (is_declared or bool(names)))):
+        if " ".join(field).lower() in words.NOBODY or _is_company(field):
+            break
+        if is_person(field) or (is_listed and _is_credit(field, is_whole and is_declared)):
             if names and mark == "\t":
                 break
             names.append(" ".join(field))
@@ -81,13 +89,11 @@ def is_person(field: list[str]) -> bool:
 
 def east_asian_names(line: str) -> list[str]:
     """The names in 홍길동 기자, 文：山田太郎 and a closing （山田太郎）."""
-    lists = _KOREAN.findall(line) + ["".join(groups) for groups in _JAPANESE.findall(line)]
+    if line.isascii():
+        return []
+    lists = re.findall(_KOREAN, line) + ["".join(groups) for groups in re.findall(_JAPANESE, line)]
     names = [" ".join(name.split()) for listed in lists for name in re.split("[·,、]", listed)]
-    return [
-        name
-        for name in names
-        if not name.endswith(("通信", "新聞", "編集部", "共同", "時事", "뉴스", "일보", "사진"))
-    ]
+    return [name for name in names if not name.endswith(words.EAST_ASIAN_OUTLETS)]
 
 
 def _fields(text: str) -> Iterator[tuple[str, list[str], bool]]:
@@ -134,11 +140,16 @@ def _is_credit(field: list[str], allows_handle: bool) -> bool:
     return all(map(_is_name_word, field)) or (allows_handle and len(field) <= 3)
 
 
+def _is_company(field: list[str]) -> bool:
+    last = field[-1].lower().rstrip(".")
+    return last in words.COMPANIES or bool(_DOMAIN.fullmatch(last))
+
+
 def _is_degree(field: list[str]) -> bool:
+    """MD and Ph.D. are degrees, while Ma and Do are names."""
     plain = [word.replace(".", "") for word in field]
     return all(
-        (word.lower() in words.DEGREES | {"jr", "sr"} and not word.istitle()) or word in ("Jr", "Sr")
-        for word in plain
+        word in ("Jr", "Sr") or (word.lower() in words.DEGREES and not word.istitle()) for word in plain
     )
 
 

@@ -21,6 +21,7 @@ from sitecrawler.article.authors.chinese_names import (
 from sitecrawler.article.authors.chinese_words import AFFILIATION, CUES, NOBODY
 
 _OUTLET = re.compile(f".*(?:{AFFILIATION})")
+_CUE_CHARACTER = re.compile("[者文员員生撰笔筆写寫译譯稿道導导自辑輯编編摄攝]")  # Most lines have none.
 _ADDRESS = re.compile(r"[A-Za-z][\w.]{0,40}@[\w.]+|_[A-Z]+\d*", re.ASCII)  # Or a staff number.
 _HAN = r"[^\W\dA-Za-z_]"
 _WORD = re.compile(rf"[A-Za-z]+(?: [A-Z][a-z]+){{0,2}}|{_HAN} {_HAN}(?!\w)|{_HAN}+(?:[·•]{_HAN}+)*")
@@ -55,6 +56,8 @@ def credits_in(line: str, place: str = "") -> list[Credit]:
 
     A name needs no cue in three places: a "dateline", the text's "opening" line, and a "closing" bracket.
     """
+    if not place and not _CUE_CHARACTER.search(line):
+        return []
     line = " ".join(unicodedata.normalize("NFKC", line).replace("丨", "|").replace("∕", "/").split())
     folded = simplified(line)
     found = []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from sitecrawler.article.authors import words
 from sitecrawler.article.authors.bylines import after_cue, east_asian_names, is_person, names_in
@@ -18,6 +18,7 @@ _AUTHOR_CLASS = re.compile(r"author(?!iz|it)|byline|autor(?![a-df-hj-z])|auteur|
 _AUTHOR_PATH = re.compile(
     r"/(?:authors?|autor(?:en|es|in)?|auteurs?|profiles?|staff|writers?|contributors?|by)/."
 )
+_SOCIAL = re.compile(r"//(?:www\.)?(?:bsky|facebook|linkedin|twitter|instagram)\.")
 _NOT_A_NAME_CLASS = re.compile(r"date|time|desc|job|role|position|review|social|label|btn|categor|tag|topic")
 _NOT_A_NAME_PATH = re.compile(r"categor|tag|topic|section")
 _REPORTING_BY = re.compile(r"\((?:Reporting|Writing) by ([^;)]{3,200})")
@@ -25,6 +26,7 @@ _REPORTING_BY = re.compile(r"\((?:Reporting|Writing) by ([^;)]{3,200})")
 _BYLINE_TEXTS = 40  # A box that holds more is the article's, classed after its author.
 _MARKUP_REACH = 3  # Boxes from a name up to the one that calls it an author's.
 _LONGEST_NAMES = 200
+_CUE_LENGTH = 40
 _LINES_AFTER_CUE = 5
 _BARE_LINES = 6  # A name with no cue is within this many lines of the headline...
 _BARE_REACH = 2  # ...and within this many texts of the date.
@@ -57,7 +59,7 @@ def western_authors(around: Surroundings, outlets: set[str], *, is_east_asian: b
         return names
     # A personal site bears its author's name.
     owners = [name for name in linked_data_authors(page, "Person") if is_person(name.split())]
-    owners = [name for name in printed or marked if words.OUTLETS.isdisjoint(name.lower().split())] or owners
+    owners = [name for name in printed or marked or owners if not _is_outlet(name)]
     return owners or next(filter(None, map(foreign, _less_reliable(around))), [])
 
 
@@ -66,7 +68,13 @@ def _less_reliable(around: Surroundings) -> Iterator[Names]:
         yield from _cued(lines)
     yield from _bare(around)
     yield _marked([*around.head, *around.tail, *around.after_text])
+    yield _cued_anywhere(around)
     yield _marked_anywhere(around)
+
+
+def _is_outlet(name: str) -> bool:
+    parts = name.lower().split()
+    return parts[0] in words.PARTICLES or not words.OUTLETS.isdisjoint(parts)
 
 
 def _has_person(names: Names) -> bool:
@@ -104,14 +112,29 @@ def _cued(lines: list[Line]) -> Iterator[Names]:
             continue
         following = [later.text for later in lines[position + 1 :][:_LINES_AFTER_CUE]]
         is_own_element = not rest or f"\t{rest}" in line.text
-        yield names_in("\t".join([rest, *following]), is_declared=is_own_element)
+        names = names_in("\t".join([rest, *following]), is_declared=is_own_element)
+        # "Von Mensch und Tier" is a subheading, and no list of authors.
+        is_plain = (
+            not is_own_element and len(names) > 1 and not any(" " in it or it.isupper() for it in names)
+        )
+        yield [] if is_plain else names
+
+
+def _cued_anywhere(around: Surroundings) -> Names:
+    """A "Written by" far from both ends of the text counts if the page names nobody else so."""
+    texts = around.page.texts
+    cues = (i for i, text in enumerate(texts) if "ritten by" in text.text[:_CUE_LENGTH])
+    own = islice((i for i in cues if not around.is_elsewhere(texts[i].box)), _MOST_AUTHOR_BOXES)
+    bylines = (after_cue("\t".join([text.text for text in texts[i : i + _LINES_AFTER_CUE]])) for i in own)
+    found = {tuple(names_in(byline)) for byline in bylines if byline} - {()}
+    return list(found.pop()) if len(found) == 1 else []
 
 
 def _credits_other(text: str) -> bool:
     """Whether a text ends in a label such as "Reviewed by" or "Photo:"."""
     ending = text[-30:].lower().replace(":", " ").split()
     ending = ending[:-1] if ending and ending[-1] in words.BY else ending
-    return bool(ending) and (ending[-1] in words.OTHER_CREDITS or text.lower().startswith("editor :"))
+    return bool(ending) and (ending[-1] in words.OTHER_CREDITS or text.lower().rstrip(" :") == "editor")
 
 
 def _marked(lines: list[Line]) -> Names:
@@ -153,7 +176,8 @@ def _is_authors(text: Text) -> bool:
         return False
     if text.link:
         link = text.link.element
-        if "author" in (link.attr("rel") or "") or _AUTHOR_PATH.search(link.attr("href") or ""):
+        href = link.attr("href") or ""
+        if "author" in (link.attr("rel") or "") or (_AUTHOR_PATH.search(href) and not _SOCIAL.search(href)):
             return True
     return any(
         box.end - box.start <= _BYLINE_TEXTS
@@ -163,11 +187,12 @@ def _is_authors(text: Text) -> bool:
 
 
 def _bare(around: Surroundings) -> Iterator[Names]:
-    """Full names with no cue: beside the date, or as the text's first or last line."""
+    """Full names with no cue: beside the date, or on a line at either end of the text."""
     texts = [text for line in around.under_headline[:_BARE_LINES] if not line.is_prose for text in line.texts]
     dated = [i for i, text in enumerate(texts) if full_dates(fold(text.text))]
     places = [text for i, text in enumerate(texts) if any(abs(i - date) <= _BARE_REACH for date in dated)]
-    ends = [line for line in around.head if line.start == around.body_start] + around.tail[-1:]
+    opening = list(takewhile(lambda line: not line.is_prose, around.head))
+    ends = [line for line in opening if line.start == around.body_start] + opening[-1:] + around.tail[-1:]
     places += [line.texts[0] for line in ends if len(line.texts) == 1 and not line.is_prose]
     for text in places:
         rest = fold(text.text)
