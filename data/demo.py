@@ -18,7 +18,16 @@ def crawl(pages: dict[str, bytes], feed: Path) -> None:
         command = ["scrapy", "crawl", "site", "-a", f"url={url}", "-O", str(feed)]
         print(f"\n$ {' '.join(command)}", flush=True)
         subprocess.run(
-            [sys.executable, "-m", *command, "-s", f"SITECRAWLER_DATA_DIR={feed.parent}"], check=True
+            [
+                sys.executable,
+                "-m",
+                *command,
+                "-s",
+                f"SITECRAWLER_DATA_DIR={feed.parent}",
+                "-s",
+                "HTTPPROXY_ENABLED=False",
+            ],
+            check=True,
         )
 
 

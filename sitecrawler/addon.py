@@ -34,12 +34,10 @@ SITE_CRAWL: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES": {
         "sitecrawler.middlewares.scope.ScopeMiddleware": 50,
         "sitecrawler.middlewares.robots.RobotsMiddleware": 100,
-        "sitecrawler.middlewares.cookies.CookiesMiddleware": 700,
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     },
     "SPIDER_MIDDLEWARES": {
         "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
@@ -65,7 +63,11 @@ class Addon:
 
 def wire(settings: BaseSettings, parts: dict[str, Any]) -> None:
     for name, value in parts.items():
-        if isinstance(value, dict):
-            settings.set(name, value | settings.getdict(name), settings.getpriority(name) or 0)
-        else:
+        if not isinstance(value, dict):
             settings.set(name, value, "addon")
+            continue
+        components, base = value | settings.getdict(name), settings[f"{name}_BASE"]
+        # Scrapy imports even a component that is set to None, and some bring in aiohttp or requests.
+        for path in [path for path, place in components.items() if place is None and path in base]:
+            del components[path], base[path]
+        settings.set(name, components, settings.getpriority(name) or 0)

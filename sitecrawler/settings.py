@@ -23,7 +23,12 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = 32 * 2**20
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 60
-# A disabled extension is still imported, and these two cost more start-up time than all the others.
+# Scrapy's cookies middleware would download the public suffix list, in `scrapy fetch` and `shell` too.
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "sitecrawler.middlewares.cookies.CookiesMiddleware": 700,
+}
+# The two that listen, left out altogether so that they are not even imported.
 EXTENSIONS = {
     "scrapy.extensions.telnet.TelnetConsole": None,
     "scrapy.extensions.remote_control.RemoteControl": None,

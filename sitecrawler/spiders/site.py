@@ -11,7 +11,6 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.robotstxt import RobotParser
-from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sitecrawler import addon, outcome
@@ -25,6 +24,7 @@ from sitecrawler.items import PageItem
 from sitecrawler.page import Page, parse
 from sitecrawler.sites import Site
 from sitecrawler.spiders.failures import explain
+from sitecrawler.template import Options
 
 
 class SiteSpider(Spider):
@@ -35,14 +35,12 @@ class SiteSpider(Spider):
     plan: Plan
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        addon.wire(settings, addon.SITE_CRAWL)
-
-    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args)
         settings = crawler.settings
+        addon.wire(
+            settings, addon.SITE_CRAWL
+        )  # Not in update_settings: the project's are applied again later.
         if settings.get("JOBDIR"):
             raise outcome.InputError(
                 "JOBDIR cannot resume this spider, whose links wait outside the scheduler."
@@ -154,7 +152,9 @@ class SiteSpider(Spider):
     def _saved_pages(self, root: Path) -> Iterator[PageItem]:
         stats = self.crawler.stats
         files = saved.saved_files(root, lambda error: self._skip("cannot be read", error.filename))
-        files = saved.sample_first(files, self.settings.getint("SITECRAWLER_SAMPLE_SIZE", 100))
+        files = saved.sample_first(
+            files, self.settings.getint("SITECRAWLER_SAMPLE_SIZE", Options().sample_size)
+        )
         for number, path in enumerate(files, 1):
             if stats.get_value(outcome.PAGES) == self.arguments.limit is not None:
                 return

@@ -123,7 +123,7 @@ class Overrides:
 
     @cached_property
     def _dropped(self) -> set[str]:
-        return set(map(plain_name, self.drop))
+        return {plain_name(name) for name in self.drop if name not in self.dropped_keys}
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
