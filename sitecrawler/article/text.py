@@ -11,13 +11,13 @@ def main_text(page: Page, title: Title | None, clues: Clues, method: str = "auto
     """The texts of the article's body, in page order."""
     if method not in TEXT_METHODS:
         raise ValueError(f"Unknown text method {method!r}: use one of {', '.join(TEXT_METHODS)}")
-    if clues.body and method in ("auto", "pattern"):
-        return [page.texts[i] for i in range(clues.body.start, clues.body.end) if i not in clues.template]
-    return _from_page_alone(page, title.end if title else None, method) if page.texts else []
+    if method == "pattern" and clues.body:
+        return [page.texts[at] for at in range(clues.body.start, clues.body.end) if at not in clues.template]
+    return _by_blocks(page, title.end if title else None, clues, method) if page.texts else []
 
 
-def _from_page_alone(page: Page, headline_end: int | None, method: str) -> list[Text]:
-    # These import NumPy, whose start-up a crawl with no such page should not pay for.
+def _by_blocks(page: Page, headline_end: int | None, clues: Clues, method: str) -> list[Text]:
+    # These import NumPy, whose start-up a crawl with no articles should not pay for.
     from sitecrawler.denoise.blocks import BlockTree
     from sitecrawler.denoise.combined import choose_combined
     from sitecrawler.denoise.containers import choose_by_containers
@@ -27,5 +27,8 @@ def _from_page_alone(page: Page, headline_end: int | None, method: str) -> list[
     tree = BlockTree(page)
     if method == "containers":
         return tree.texts(choose_by_containers(tree))
-    choose = choose_by_network if method == "network" else choose_combined
-    return tree.texts(choose(Outline(tree, headline_end), shipped_network()))
+    if method == "network":
+        return tree.texts(choose_by_network(Outline(tree, headline_end), shipped_network()))
+    # A page that lacks the body's place is not built like its siblings, and their template does not fit it.
+    outline = Outline(tree, headline_end, clues.template if clues.body else frozenset())
+    return tree.texts(choose_combined(outline, shipped_network(), clues.body))

@@ -1,5 +1,6 @@
 """The content-block tree: a page's lines of text, and the containers that group them."""
 
+from collections.abc import Set
 from itertools import compress, pairwise
 
 import numpy as np
@@ -102,6 +103,12 @@ class BlockTree:
     def mean_by(self, group: Indices, values: Floats) -> Floats:
         """For each block, the mean value of the blocks in its group, weighted by their size."""
         return np.bincount(group, values * self.size)[group] / np.bincount(group, self.size)[group]
+
+    def consist_of(self, positions: Set[int]) -> Flags:
+        """For each block, whether all its texts are at these positions."""
+        flags = np.zeros(len(self.page.texts), bool)
+        flags[np.fromiter(positions, np.intp, len(positions))] = True
+        return np.logical_and.reduceat(flags, self.start)
 
     def block_before(self, position: int) -> int:
         """The block that holds the text before this position in `page.texts`."""

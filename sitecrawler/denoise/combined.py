@@ -1,4 +1,4 @@
-"""Main text by all that one page tells: the network votes, and container statistics count the votes."""
+"""Main text by all methods together: the network votes, and container statistics count the votes."""
 
 import numpy as np
 
@@ -7,11 +7,13 @@ from sitecrawler.denoise.network import CERTAIN, Network, sigmoid
 from sitecrawler.denoise.outline import Outline
 from sitecrawler.denoise.phrases import LONGEST_FURNITURE, phrase_in
 from sitecrawler.denoise.roles import HEADING, ROLES
+from sitecrawler.page import Box
 
 # All in log-odds. The bar is under zero because a lost paragraph harms more than a stray line.
 _BAR = -0.5
 # When the network is sure of nothing, what comes this near to its best block is taken.
 _NEAR_BEST = 1.5
+_BODY_BONUS = 1.0
 _OUTSIDE_PENALTY = 1.5
 _CAPTION_PENALTY = 3.0
 _PHRASE_PENALTY = 1.5
@@ -24,12 +26,16 @@ _PLAIN_NOISE = 0.05
 _PLAIN_NOISE_COST = 0.15
 
 
-def choose_combined(outline: Outline, network: Network) -> Flags:
+def choose_combined(outline: Outline, network: Network, body: Box | None = None) -> Flags:
+    """`body` is where the site's pattern tree finds the main text."""
     tree = outline.tree
     votes = network.log_odds(outline)
+    if body:
+        votes += _BODY_BONUS * (outline.selected & (body.start <= tree.start) & (tree.end <= body.end))
     odds = votes + _PEER_PULL * (tree.mean_by(outline.place, votes) - votes)
     odds -= _OUTSIDE_PENALTY * _outside_story(outline, sigmoid(votes))
     odds -= _CAPTION_PENALTY * (outline.roles & ROLES["caption"] > 0)
+    odds[~outline.selected] = -np.inf
     if outline.headline >= 0:
         odds[outline.headline] = -np.inf
     bar = max(min(_BAR, odds.max() - _NEAR_BEST), -CERTAIN + _NEAR_BEST)

@@ -32,7 +32,7 @@ _LEAD_LENGTH = 40
 def describe(outline: Outline) -> Floats:
     """A row for each feature, and a column for each block of the first selection."""
     tree = outline.tree
-    prose = tree.prose * np.where((outline.roles | outline.large_roles) & FURNITURE, _FURNITURE_WEIGHT, 1)
+    prose = outline.prose * np.where((outline.roles | outline.large_roles) & FURNITURE, _FURNITURE_WEIGHT, 1)
     rows = [
         *_wording(outline),
         *_markup(outline, prose),
@@ -109,7 +109,7 @@ def _containers(outline: Outline, prose: Floats) -> Rows:
             outline.holds_headline,
         ]
     )
-    return [statistics[:, outline.groups], np.full(tree.count, np.log1p(tree.prose.sum()))]
+    return [statistics[:, outline.groups], np.full(tree.count, np.log1p(outline.prose.sum()))]
 
 
 def _peers(outline: Outline, prose: Floats) -> Rows:

@@ -1,5 +1,7 @@
 """Where each block stands in its page: its roles, its place, its containers and the headline."""
 
+from collections.abc import Set
+
 import numpy as np
 
 from sitecrawler.denoise.blocks import BlockTree, Indices
@@ -17,19 +19,22 @@ _MENU_PROSE_SHARE = 0.01
 
 
 class Outline:
-    def __init__(self, tree: BlockTree, headline_end: int | None) -> None:
+    def __init__(self, tree: BlockTree, headline_end: int | None, template: Set[int] = frozenset()) -> None:
+        """Both are positions in `page.texts`: just after the headline, and of the site's noise template."""
         self.tree = tree
+        own = ~tree.consist_of(template)
+        self.prose = tree.prose * own
         self.headline = tree.block_before(headline_end) if headline_end else -1
         """The headline's block, or -1."""
         self.holds_headline = (tree.first <= self.headline) & (self.headline < tree.after)
-        self.prose_share = tree.total(tree.prose) / (tree.prose.sum() + 1)
+        self.prose_share = tree.total(self.prose) / (self.prose.sum() + 1)
         self.link_share = tree.total(tree.size * tree.link_share) / tree.total(tree.size)
         menus = (
             (tree.span >= _MENU_BLOCKS)
             & (self.link_share > _MENU_LINK_SHARE)
             & (self.prose_share < _MENU_PROSE_SHARE)
         )
-        self.selected = ~tree.inside(menus)
+        self.selected = own & ~tree.inside(menus)
         """The first selection, by ratios of text and of link markup: the blocks that the network judges."""
         self._descend(np.flatnonzero(tree.total(self.selected)))
 
@@ -37,7 +42,7 @@ class Outline:
         """Hands roles and places down the tree, from each container to those inside it."""
         tree = self.tree
         large = (self.prose_share > _LARGE_SHARE) | (
-            self.holds_headline & (tree.total(tree.prose) > _STORY_PROSE)
+            self.holds_headline & (tree.total(self.prose) > _STORY_PROSE)
         )
         # Wrappers around the same blocks are one group, and a single block is no group.
         is_group = (tree.span > 1) & (tree.span < tree.span[tree.parent])
