@@ -167,7 +167,9 @@ def _headline(page: Page, box: Box, declared: list[str]) -> str:
         return rest.strip(" :–—-|/")
     if letters(whole) not in keys:
         for part in [*(_printed(page, part) for part in inner), *(text.text for text in texts)]:
-            if letters(part) in keys and 3 * len(part) > len(whole):
+            # A short opening is an item's name, and what follows it (a year, a model) belongs to it.
+            is_headline = width(part) >= _TELLING_WIDTH or whole.endswith(part)
+            if is_headline and letters(part) in keys and 3 * len(part) > len(whole):
                 return part
     return whole
 

@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from sitecrawler.article.reader import read_article
-from sitecrawler.page import parse
+from sitecrawler import extract
 
 PAGE = """<title>{headline}{separator}{site}</title><meta name=author content="{site}">
 <div class=top><h1><a href=/>{site}</a></h1><span>{clock}</span></div>
@@ -49,7 +48,7 @@ CHINESE = {
 def test_a_short_story_keeps_its_own_headline_byline_date_and_text(parts, authors):
     for author, n in zip(authors, random.Random(1).sample(range(2, 29), len(authors)), strict=True):
         filled = {key: part.format(n=n, author=author) for key, part in parts.items()}
-        record = read_article(parse(PAGE.format(**filled)))
+        record = extract(PAGE.format(**filled))
         assert (record.title, record.authors) == (filled["headline"], [author])
         assert record.published == f"2024-05-{n:02}"
         assert record.text == filled["story"]

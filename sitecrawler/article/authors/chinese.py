@@ -13,6 +13,7 @@ _LONE_LABEL = re.compile(r"\w{0,2}(?:作者|[记記]者|撰文|编辑|編輯|来
 _LABELLED = re.compile(r"作者\s?[:：]|撰文|[记記]者\s")
 _OPENING_LINES = 2  # A picture or the original headline may come before an opening name.
 _LONGEST_FAR_BYLINE = 40
+_LONGEST_STATED = 200
 
 
 def chinese_authors(around: Surroundings) -> list[str]:
@@ -67,4 +68,6 @@ def _far_from_the_ends(around: Surroundings) -> list[str]:
 
 
 def _authors(lines: Iterable[str], place: str) -> list[str]:
-    return [name for line in lines for name, role in credits_in(line, place) if role != "other"]
+    return [
+        name for line in lines for name, role in credits_in(line[:_LONGEST_STATED], place) if role != "other"
+    ]

@@ -27,15 +27,15 @@ SURNAMES = frozenset(
     "杲汉沐法浮淡"
 )
 COMPOUND_SURNAMES = frozenset(
-    "欧阳 太史 端木 上官 司马 东方 独孤 南宫 万俟 闻人 夏侯 诸葛 尉迟 公羊 赫连 澹台 皇甫 宗政 濮阳 公冶 太叔 申屠 "
-    "公孙 慕容 仲孙 钟离 长孙 宇文 司徒 鲜于 司空 闾丘 亓官 司寇 颛孙 壤驷 公良 漆雕 乐正 谷梁 拓跋 轩辕 令狐 段干 "
-    "百里 呼延 东郭 南门 羊舌 微生 梁丘 左丘 东门 西门 第五 淳于 单于 完颜 纳兰 贺兰 范姜 张简".split()
+    "欧阳 太史 端木 上官 司马 东方 独孤 南宫 万俟 闻人 夏侯 诸葛 尉迟 公羊 赫连 澹台 皇甫 宗政 濮阳 公冶 "
+    "太叔 申屠 公孙 慕容 仲孙 钟离 长孙 宇文 司徒 鲜于 司空 闾丘 亓官 司寇 颛孙 壤驷 公良 漆雕 乐正 谷梁 "
+    "拓跋 轩辕 令狐 段干 百里 呼延 东郭 羊舌 微生 梁丘 左丘 西门 淳于 单于 完颜 纳兰 贺兰 范姜 张简".split()
 )
 
 LONGEST = 4
 _COMPOUND_BITS = 6.0  # A compound surname is rarely anything else.
 _DOUBLE_SURNAME_COST = 4.0  # As in 陈林美玲: few names hold both parents' surnames, or a husband's.
-_ODD_SURNAME_BITS = -5.0
+_ODD_SURNAME_BITS = -5.0  # As little as the least likely in the dictionary.
 
 
 class _Statistics(NamedTuple):

@@ -15,13 +15,14 @@ _COMMENT = "[itemprop~=comment], [itemprop~=review], li, aside"
 
 def linked_data_authors(page: Page, kind: str | None = None) -> list[str]:
     """The names in JSON-LD, or only those of one `@type`."""
+    named = {str(node["@id"]): node for node in nodes(page) if "@id" in node and "name" in node}
     for node in own_nodes(page):
         names: list[str] = []
         for author in listed(node.get("author") or node.get("creator")):
             if not isinstance(author, dict):
                 author = {"name": author}
-            elif "name" not in author and (key := author.get("@id")):
-                author = next((it for it in nodes(page) if it.get("@id") == key and "name" in it), {})
+            elif "name" not in author:
+                author = named.get(str(author.get("@id")), {})
             if kind is None or kind in listed(author.get("@type")):
                 names += strings(author.get("name"))
         if names:

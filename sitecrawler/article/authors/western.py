@@ -192,15 +192,16 @@ def _bare(around: Surroundings) -> Iterator[Names]:
     dated = [i for i, text in enumerate(texts) if full_dates(fold(text.text))]
     places = [text for i, text in enumerate(texts) if any(abs(i - date) <= _BARE_REACH for date in dated)]
     opening = list(takewhile(lambda line: not line.is_prose, around.head))
-    ends = [line for line in opening if line.start == around.body_start] + opening[-1:] + around.tail[-1:]
-    places += [line.texts[0] for line in ends if len(line.texts) == 1 and not line.is_prose]
+    ends = [line for line in opening if line.start == around.body_start] + opening[-1:]
+    ends += [line for line in around.tail[-1:] if line.texts[0].box.tag in ("i", "em")]  # A signature.
+    places += [line.texts[0] for line in ends if len(line.texts) == 1 and not line.texts[0].link]
     for text in places:
-        rest = fold(text.text)
+        rest = fold(text.text[:_LONGEST_NAMES])
         for printed in reversed(full_dates(rest)):
             rest = rest[: printed.start] + rest[printed.end :]
         rest = rest.strip(" ,|·•–—-")
         names = names_in(rest)
-        if not names or not is_person(names[0].split()) or not rest.endswith(names[-1]):
+        if not names or not all(is_person(name.split()) for name in names) or not rest.endswith(names[-1]):
             continue
         href = (text.link and text.link.element.attr("href")) or ""
         is_heading = any(box.tag in HEADINGS for box in islice(text.box.lineage(), 2))

@@ -8,7 +8,8 @@ from sitecrawler.article.dates import words
 
 _CLOCK = (
     rf"(?:(?P<half>{'|'.join(half for half in words.MORNING + words.AFTERNOON if not half.isascii())}) ?)?"
-    r"(?P<hour>\d\d?)(?:[:h]|\.(?=\d\d ?(?:uhr|[ap]m|[a-z]{2}t\b))|(?<=kl\. \d\d)\.|(?<=klo \d\d)\.| ?[时時点點시] ?)"
+    r"(?P<hour>\d\d?)(?:[:h]|\.(?=\d\d ?(?:uhr|[ap]m|[a-z]{2}t\b))"
+    r"|(?<=kl\. \d\d)\.|(?<=klo \d\d)\.| ?[时時点點시] ?)"
     r"(?P<minute>\d\d|\d(?= ?[分분]))(?: ?[分분])?"
     r"(?::?(?<=[:分])(?P<second>\d\d)(?:[.,]\d{1,9}|秒)?)?(?!\d)"
     r"(?: ?(?P<ampm>[ap]\.? ?m\b\.?)| uhr)?"

@@ -13,34 +13,36 @@ from sitecrawler.article.dates.clock import clock_beside, pattern
 _YEARS = range(1900, 2100)
 _CENTURY_PIVOT = 90  # '95 is 1995 and '25 is 2025.
 _SHORTEST_MONTH = 3
-_BUDDHIST_ERA = 543
 _HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 
 # White space is folded first, so no pattern repeats over it and each runs in linear time.
 _YEAR = r"(?P<year>\d{4})(?!\d)"
-DAY = r"(?P<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|º|°|\.)?"
+_MONTH = r"(?P<month>\d\d?)"
+DAY = r"(?P<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|o|°|\.)?"
 # Not \w, which lacks the vowel signs of Indic scripts and takes in Chinese.
 MONTH_NAME = r"(?<![A-Za-z])(?P<name>[A-Za-zÀ-ॿ]{3,12})\.?"
+_ERA = rf"(?P<era>{'|'.join(words.ERAS)})? ?(?P<year>\d{{1,3}}|元)"
 _NAMED = r"\d\.? ?[^\W\d]|[^\W\d][,.]? ?\d|\d[/-][^\W\d]"
+_IN_HAN = r"[〇○零一二三四五六七八九]{4}年[^\d月]{1,2}月[^\d日]{1,3}日"
 # Each form, after a cheap test of whether a text can hold it.
 _FORMS = (
-    (
+    (  # 2024-05-13 and 2024年5月13日, perhaps with the hour glued on.
         r"\d{4} ?[-/.年년]",
-        r"(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d(?!\d:))(?: ?[日号號일.])?",
+        rf"{_YEAR} ?[-/.年년] ?{_MONTH} ?[-/.月월] ?(?P<day>\d\d?)(?!\d(?!\d:))(?: ?[日号號일.])?",
     ),
-    (
+    (  # 13.05.2024 and 5/13/24.
         r"\d[-/.] ?\d",
         r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<next>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?![.:/]?\d)",
     ),
     (_NAMED, rf"{DAY}[ /-]?(?:de |of )?{MONTH_NAME},?[ /-]?(?:del? )?{_YEAR}"),
     (_NAMED, rf"{MONTH_NAME} ?{DAY}(?: ?, ?| ){_YEAR}"),
     (_NAMED, rf"{_YEAR}[.,]?[ /-]{MONTH_NAME}[ /-]{DAY}"),
-    (r"1\d\d[-/.]", r"(?<![-/.])(?P<year>1[0-2]\d)[-/.](?P<month>[01]\d)[-/.](?P<day>[0-3]\d)(?![-/.]?\d)"),
-    ("tháng", rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}"),
-    (
-        "年",
-        rf"(?P<era>{'|'.join(words.ERAS)})? ?(?P<year>\d{{1,3}}|元) ?年 ?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?日",
+    (  # 113-05-13, in Taiwan's calendar.
+        r"\b1\d\d[-/.]",
+        r"(?<![-/.])(?P<year>1[0-2]\d)[-/.](?P<month>[01]\d)[-/.](?P<day>[0-3]\d)(?![-/.]?\d)",
     ),
+    ("tháng", rf"{DAY} tháng {_MONTH},? (?:năm )?{_YEAR}"),
+    ("年", rf"{_ERA} ?年 ?{_MONTH} ?月 ?(?P<day>\d\d?) ?日"),
 )
 _ISO_DAY = len("2024-05-01")
 _UNIX_EPOCH = 1970  # In metadata, a date up to this year means "not set".
@@ -72,9 +74,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
         if "年" in text:
-            text = pattern("[〇○零一二三四五六七八九]{4}年[^\\d月]{1,2}月[^\\d日]{1,3}日").sub(
-                _in_digits, text
-            )
+            text = pattern(_IN_HAN).sub(_in_digits, text)
     return " ".join(text.split())
 
 
@@ -141,7 +141,7 @@ def _year(match: re.Match[str]) -> int:
         return words.ERAS["民國"] + year
     if len(match["year"]) == 2:
         return year + (1900 if year >= _CENTURY_PIVOT else 2000)
-    return year - _BUDDHIST_ERA if year - _BUDDHIST_ERA >= 2000 else year
+    return year
 
 
 def read_date(match: re.Match[str], year: int, month_first: bool = False) -> Printed | None:

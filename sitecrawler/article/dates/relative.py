@@ -1,7 +1,7 @@
 """Reads the dates that need the time of reading: "3 hours ago", "昨天 10:05", or a day with no year."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 from sitecrawler.article.dates import words
 from sitecrawler.article.dates.clock import clock_beside, pattern
@@ -15,6 +15,7 @@ _YEARLESS = (
     rf"{DAY} ?(?:de )?{MONTH_NAME}",
     rf"{MONTH_NAME} {DAY}",
 )
+_EAST_ASIA = timezone(timedelta(hours=8))  # 今天 is the day there, wherever the crawler runs.
 _LEAP_CYCLE = 4
 _DAY = timedelta(days=1)
 
@@ -32,7 +33,8 @@ def partial_dates(text: str, now: datetime) -> Iterator[Printed]:
         for match in pattern(f"(?<![a-zа-я一])(?:{'|'.join(names)})(?![a-zа-я])").finditer(text):
             clock, start, end = clock_beside(text, *match.span())
             if clock or back:  # A bare "Today" is a menu's entry.
-                yield Printed(Stamp(now.date() - back * _DAY, clock), start, end)
+                local = now.astimezone(_EAST_ASIA) if now.tzinfo and match[0] > "\u3040" else now
+                yield Printed(Stamp(local.date() - back * _DAY, clock), start, end)
     for match in pattern(words.JUST_NOW).finditer(text):
         yield Printed(Stamp(now.date(), now.timetz()), *match.span())
     latest = now.date() + _DAY  # The site's zone may be ahead of the reader's.

@@ -2,10 +2,9 @@ import random
 
 import pytest
 
+from sitecrawler import extract
 from sitecrawler.article.authors.chinese_bylines import credits_in
 from sitecrawler.article.authors.chinese_names import mutual_information
-from sitecrawler.article.reader import read_article
-from sitecrawler.page import parse
 
 STORY = (
     "河湾镇的新图书馆今天正式开放，馆内藏书超过三万册，还设有儿童阅览室和自习区，首日便迎来了上千名读者。"
@@ -14,12 +13,11 @@ STORY = (
 
 
 def authors(under="", opening="", closing="", after="", head=""):
-    page = parse(
+    return extract(
         f"<title>河湾镇新图书馆今天正式开放_河湾新闻网</title>{head}<div><a href=/>首页</a></div>"
         f"<div><h1>河湾镇新图书馆今天正式开放</h1><div>{under}</div>"
         f"<div class=content><p>{opening}{STORY}</p><p>{STORY}</p><p>{STORY}{closing}</p></div>{after}</div>"
-    )
-    return read_article(page).authors
+    ).authors
 
 
 @pytest.mark.parametrize("cue", ["作者：", ""])

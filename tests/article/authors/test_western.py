@@ -3,9 +3,8 @@ import random
 
 import pytest
 
+from sitecrawler import extract
 from sitecrawler.article.authors.bylines import after_cue, east_asian_names, names_in
-from sitecrawler.article.reader import read_article
-from sitecrawler.page import parse
 
 STORY = (
     "The new library in Riverbend opened today with thirty thousand books, a reading room for children and a "
@@ -14,13 +13,12 @@ STORY = (
 
 
 def authors(under="", head="", after="", above="", story=STORY, headline="Riverbend opens its new library"):
-    page = parse(
+    return extract(
         f"<title>{headline} | Riverbend Courier</title>{head}"
         "<meta property=og:site_name content='Riverbend Courier'><nav><a href=/>Home</a></nav>"
         f"<article>{above}<h1>{headline}</h1><div>{under}</div>"
         f"<div class=content>{f'<p>{story}</p>' * 4}</div></article>{after}"
-    )
-    return read_article(page).authors
+    ).authors
 
 
 def linked(data):

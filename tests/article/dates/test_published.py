@@ -1,5 +1,5 @@
 import random
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 
@@ -11,7 +11,7 @@ from sitecrawler.page import parse
 NOW = datetime(2024, 5, 20, 12, 0, tzinfo=timezone(timedelta(hours=8)))
 STORY = (
     "<p>The new library in Riverbend opened with thirty thousand books, a reading room for children and a "
-    "study area. Work on it began on 3 March 2021, and residents may now borrow for free, six days a week.</p>"
+    "study area. Work on it began on 3 March 2021, and residents may now borrow for free all week.</p>"
 )
 
 
@@ -135,12 +135,17 @@ def test_a_relative_date_needs_the_time_of_fetching():
     assert published("3 hours ago", fetched=datetime(2024, 5, 20, 1)) == "2024-05-19T22:00:00"
 
 
+def test_yesterday_in_chinese_is_reckoned_in_china():
+    assert published("昨天 18:05", fetched=datetime(2024, 5, 19, 20, tzinfo=UTC)) == "2024-05-19T18:05:00"
+
+
 def test_any_day_is_read_back_from_each_form():
     rng = random.Random(1)
     forms = ["%Y-%m-%d", "%Y年%m月%d日", "%Y. %m. %d.", "%d.%m.%Y", "%B %d, %Y", "%d %b %Y", "%d-%b-%Y"]
     for _ in range(1000):
         day = date(1995, 1, 1) + timedelta(rng.randrange(15000))
-        text = f"{rng.choice(['', 'By Mara | ', '时间：'])}{day:{rng.choice(forms)}}{rng.choice(['', ' 来源', ' | 5 min'])}"
+        before, after = rng.choice(["", "By Mara | ", "时间："]), rng.choice(["", " 来源", " | 5 min"])
+        text = f"{before}{day:{rng.choice(forms)}}{after}"
         assert [printed.stamp.day for printed in full_dates(fold(text))] == [day], text
 
 
