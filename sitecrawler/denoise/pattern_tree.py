@@ -19,7 +19,10 @@ _REMEMBERED = 512  # Answers kept for a place; classes that hold an item's numbe
 @lru_cache(maxsize=8192)
 def marks_of(classes: str, id_: str | None = None) -> tuple[str, ...]:
     """An element's id and classes, less what numbers it. The width of a grid's column is no number."""
-    names = [("#", id_ or ""), *((".", name) for name in classes.split())]
+    names = [
+        ("#", "" if not id_ or re.search(r"\d{3}", id_) else id_),
+        *((".", name) for name in classes.split()),
+    ]
     bare = ((sign, name if _GRID.match(name) else re.sub(r"\d+", "", name)) for sign, name in names)
     words = ((sign, re.sub(r"[^\w-]", "", name).strip("-_")) for sign, name in bare)
     return tuple(dict.fromkeys(sign + name for sign, name in words if name and name not in _STATES))
@@ -79,6 +82,10 @@ class Place:
             ]
             self._matches[key] = max(fits)[-1] if fits else None
         return self._matches[key]
+
+    def set_children(self, children: "list[Place]") -> None:
+        self.children = children
+        self._matches.clear()
 
     def locate(self, page: Page) -> "list[Place | None]":
         """The place of each of a page's boxes. All within a noise place gets that place, unvisited."""

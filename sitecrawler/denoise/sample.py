@@ -9,6 +9,7 @@ from sitecrawler.denoise.pattern_tree import Place, marks_of
 from sitecrawler.page import Box, Page
 
 _DEEPEST = 64  # Deeper nesting comes from unclosed tags, and no two pages agree on it.
+_MOST_CHILDREN = 200  # More kinds of sibling are items with a class each.
 _STEADY = 0.9  # A mark on this share of pages names a place; a rarer one may tell a state or an item.
 _FIXED = 0.6  # A text on this share of a place's pages is the template's.
 _LONG_TEXT = 80  # One text weighs no more than this, so that ten short facts outweigh a paragraph.
@@ -16,12 +17,16 @@ FEWEST_PAGES = 3
 """Fewer pages cannot tell a template from a coincidence."""
 
 
+Boxes = list[tuple[int, Box]]
+"""Elements, each with the number of its page."""
+_Alike = dict[tuple[str, str, str | None], Boxes]
+
+
 @dataclass(slots=True)
 class Tally:
     """What the sample holds at a place. The sums include its descendants."""
 
-    boxes: list[tuple[int, Box]] = field(default_factory=list)
-    """Each element there, with the number of its page."""
+    boxes: Boxes
     pages: int = 0
     texts: Counter[str] = field(default_factory=Counter)
     """For each text directly there, the number of pages that have it."""
@@ -70,7 +75,7 @@ class Sample:
     def _branch(self, place: Place) -> list[Place]:
         """Merges the children of all the elements at a place."""
         self._settle(place)
-        alike: dict[tuple[str, str, str | None], list[tuple[int, Box]]] = defaultdict(list)
+        alike: _Alike = defaultdict(list)
         for number, box in self[place].boxes:
             if box.after > box.index + 1:
                 for child in self.pages[number].children(box):
@@ -82,17 +87,19 @@ class Sample:
             for mark in marks_of(classes, id_):
                 pages_with[tag, mark].update([number for number, _ in boxes])
         pages, steps = self[place].pages, set()
-        for tag, classes, id_ in alike:
+        for tag, classes, id_ in sorted(alike, key=lambda key: (-len(alike[key]), str(key))):
             counts = {mark: len(pages_with[tag, mark]) for mark in marks_of(classes, id_)}
             steady = [mark for mark, count in counts.items() if count >= _STEADY * pages]
             likeliest = [max(counts, key=counts.__getitem__)] if max(counts.values(), default=0) > 1 else []
-            if tag.replace("-", "").replace(":", "").isalnum():
+            if tag.replace("-", "").replace(":", "").isalnum() and len(steps) < _MOST_CHILDREN:
                 steps.add((tag, tuple(sorted(steady or likeliest))))
-        place.children = [Place(tag, frozenset(marks), place) for tag, marks in sorted(steps)]
-        for key, boxes in alike.items():
-            if found := place.child_for(*key):
-                self.tallies.setdefault(found, Tally()).boxes += boxes
-        place.children = [child for child in place.children if child in self.tallies]
+        place.set_children([Place(tag, frozenset(marks), place) for tag, marks in sorted(steps)])
+        assigned = _assign(place, alike)
+        if variants := _variants(assigned):
+            place.set_children([child for child in place.children if child not in variants])
+            assigned = _assign(place, alike)
+        place.set_children([child for child in place.children if child in assigned])
+        self.tallies |= {child: Tally(boxes) for child, boxes in assigned.items()}
         for found in place.children:
             self[found].boxes.sort(key=lambda entry: (entry[0], entry[1].index))
         return place.children
@@ -136,3 +143,22 @@ class Sample:
         if pages < 2:
             return float(bool(counts))
         return -sum(count / pages * log(count / pages, pages) for count in counts)
+
+
+def _assign(place: Place, alike: _Alike) -> dict[Place, Boxes]:
+    assigned: dict[Place, Boxes] = defaultdict(list)
+    for key, boxes in alike.items():
+        if child := place.child_for(*key):
+            assigned[child] += boxes
+    return assigned
+
+
+def _variants(assigned: dict[Place, Boxes]) -> set[Place]:
+    """The places that add a mark to a sibling's and never stand beside it: one element in two states."""
+    parents = {place: {box.parent for _, box in boxes} for place, boxes in assigned.items() if place.marks}
+    return {
+        place
+        for place in parents
+        for plain in parents
+        if plain.tag == place.tag and plain.marks < place.marks and parents[place].isdisjoint(parents[plain])
+    }

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, takewhile
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
@@ -11,17 +12,24 @@ from sitecrawler.page import CELL, HEADINGS, Box, Page
 _STILL = 0.05  # A place with less entropy is the same on every page.
 _REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region holds this much.
 _BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
+_REPEATED = 1.5  # Elements under a mean parent.
+_MOST = 0.6
+_PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
 _TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
 _LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
 _PROSE_TAGS = frozenset({"p", "pre", "blockquote", "span", "font", "em", "i", "b", "strong", "a", "code"})
 
 # Whole words of ids and classes. Template authors write them in English, or in pinyin.
-_ASIDE = re.compile(
-    r"(?<![a-z])(related|recommend(ed|ations?)?|similar|upsells?|cross-?sells?|comments?|reviews|share|sharing"
-    r"|social|newsletter|subscribe|cookies?|consent|modal|popup|advert\w*|ads?|sponsored|login|minicart"
-    r"|pager|pagination|prev|previous|next|tuijian|pinglun|xiangguan|fenxiang)(?![a-z])"
+_OTHER_ITEMS = re.compile(
+    r"(?<![a-z])(related|recommend(ed|ations?)?|similar|upsells?|cross-?sells?|comments?|reviews|ads?"
+    r"|tuijian|pinglun|xiangguan)(?![a-z])"
 )
+_TOOLS = re.compile(
+    r"(?<![a-z])(share|sharing|fenxiang|social|newsletter|subscribe|cookies?|consent|modal|popup|login|minicart"
+    r"|sponsored|pager|pagination)(?![a-z])"
+)
+_NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
 _BREADCRUMB = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
 
@@ -48,8 +56,7 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
     stack = [sample.root]
     while stack:
         place = stack.pop()
-        if place not in spine:
-            place.noise = _other_items(sample, place)
+        place.noise = None if place in spine else place.noise or _other_items(sample, place)
         if not place.noise:
             stack += place.children
     region = _region(sample, headline)
@@ -58,6 +65,18 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
         if place not in spine:
             place.noise = _chrome(sample, place, place in inside)
     return region
+
+
+def inherit_noise(root: Place, other: Place) -> None:
+    """Lends a small sample what a larger one of the same site showed to be constant."""
+    stack = [(root, other)]
+    while stack:
+        place, twin = stack.pop()
+        place.fixed |= twin.fixed
+        if twin.noise in ("constant", "navigation") and (twin.marks or twin.tag in ("header", "footer")):
+            place.noise = twin.noise
+        twins = {child.step: child for child in twin.children}
+        stack += [(child, twins[child.step]) for child in place.children if child.step in twins]
 
 
 def visible(root: Place) -> list[Place]:
@@ -83,19 +102,33 @@ def main_text_place(sample: Sample, region: Place) -> Place:
 
 def is_cards(sample: Sample, place: Place) -> bool:
     """Whether a place repeats one small template: other items, reviews, the rows of a list."""
-    if place.tag in _PROSE_TAGS - {"a"} or not place.children or not repeats(sample, place):
+    if place.tag in _PROSE_TAGS - {"a"} or not place.children:
         return False
-    boxes = sample[place].boxes[:_EXAMINED]
+    boxes = [entry for twin in _twins(place) for entry in sample[twin].boxes]
+    if len(boxes) < _REPEATED * len({box.parent for _, box in boxes}):
+        return False
+    boxes = sorted(boxes, key=lambda entry: entry[0])[:_EXAMINED]
     parts: Counter[object] = Counter()
     lines = 0
     for number, box in boxes:
         texts = sample.pages[number].texts[box.start : box.end]
         # A row's cells are one place, so they are told apart by their order.
-        keys = [sample.places[number][text.box.index] for text in texts]
-        parts.update({*keys, *range(1, sum(text.gap == CELL for text in texts[:4]) + 1)})
+        cells = range(sum(text.gap == CELL for text in texts[:4]))
+        parts.update({*((text.box.tag, text.box.classes, text.box is box) for text in texts), *cells})
         lines += any(text.gap >= CELL for text in texts[1:]) or box.element.find("img") is not None
-    steady = sum(count >= 0.6 * len(boxes) for count in parts.values())
-    return steady >= 2 and lines >= 0.6 * len(boxes) and not _opens_with_labels(sample, boxes)
+    steady = sum(count >= _MOST * len(boxes) for count in parts.values())
+    return steady >= 2 and lines >= _MOST * len(boxes) and not _opens_with_labels(sample, boxes)
+
+
+def _twins(place: Place) -> list[Place]:
+    """The siblings that hold the same parts, such as a last card with a class of its own."""
+    parts = {child.step for child in place.children}
+    if not place.parent or len(parts) < 2 or not any(child.marks for child in place.children):
+        return [place]
+    siblings = (other for other in place.parent.children if other.tag == place.tag)
+    return [
+        other for other in siblings if len(parts ^ {child.step for child in other.children}) < len(parts) / 2
+    ]
 
 
 def _opens_with_labels(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
@@ -123,7 +156,7 @@ def _has_colon(text: str) -> bool:
 
 def repeats(sample: Sample, place: Place) -> bool:
     boxes = sample[place].boxes
-    return len(boxes) >= 1.5 * len({box.parent for _, box in boxes})
+    return len(boxes) >= _REPEATED * len({box.parent for _, box in boxes})
 
 
 def _within(place: Place, outer: Place) -> bool:
@@ -133,19 +166,53 @@ def _within(place: Place, outer: Place) -> bool:
 def _other_items(sample: Sample, place: Place) -> str | None:
     if place.tag == "nav":
         return "navigation"
-    if (
-        place.marks
-        and _ASIDE.search(words_of(place))
-        and (_size(sample, place) > 2 or _is_links(sample, place))
-    ):
+    words = words_of(place)
+    if _NEIGHBOUR.search(words) and _is_links(sample, place):
+        return "aside"
+    # Authors also call a synopsis "related", so the name alone is not enough.
+    is_named = _TOOLS.search(words) or (_OTHER_ITEMS.search(words) and not _is_own_text(sample, place))
+    if is_named and _size(sample, place) > 3:
         return "aside"
     if _is_linked_cards(sample, place):
         return "cards"
-    # The heading over the cards, and an odd card with a class of its own, go with them.
-    cards = sum(sample[child].length for child in place.children if _is_linked_cards(sample, child))
-    return (
-        "cards" if cards and cards >= 0.6 * sample[place].length and place.tag not in ("td", "dd") else None
+    # The heading over the cards goes with them.
+    cards = [child for child in place.children if _is_linked_cards(sample, child)]
+    rest = sample[place].weight - sum(sample[child].weight for child in cards)
+    return "cards" if cards and rest < 4 * sample[place].pages and place.tag not in ("td", "dd") else None
+
+
+def _is_own_text(sample: Sample, place: Place) -> bool:
+    tally = sample[place]
+    if not sample.comparable or tally.link_length >= tally.length / 4:
+        return False
+    once = [inner for inner in place.walk() if inner.once and all(p.once for p in _between(inner, place))]
+    return any(
+        sample[inner].length > _MOST * tally.length and not _holds_list(sample, inner) for inner in once
     )
+
+
+def _between(inner: Place, outer: Place) -> Iterator[Place]:
+    return takewhile(lambda place: place is not outer, inner.lineage())
+
+
+def _holds_list(sample: Sample, place: Place) -> bool:
+    return any(
+        inner.tag in ("li", "article", "div", "tr", "dl") and repeats(sample, inner) for inner in place.walk()
+    )
+
+
+def periphery(sample: Sample, headline: Place | None, region: Place) -> set[Place]:
+    """The places outside the region, and in its side columns: those that are mostly links and noise."""
+    own = _own(sample, sample.root, by_length=True)
+    spine = set(headline.lineage()) if headline else set()
+    spine |= {place for place in own if 2 * own[place] > own[region]}
+    inside = set(region.walk())
+    found = set(own) - inside
+    for place in visible(region)[1:]:
+        is_beside = place.parent in spine and place not in spine and _size(sample, place) > 15
+        if place.parent in found or (is_beside and own[place] < (1 - _PERIPHERAL) * sample[place].length):
+            found.add(place)
+    return found
 
 
 def _is_linked_cards(sample: Sample, place: Place) -> bool:

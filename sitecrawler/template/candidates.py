@@ -8,8 +8,8 @@ from functools import lru_cache
 from os.path import commonprefix
 
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.page import CELL, HEADINGS, LINE, TOUCHING, Box, Text, join
-from sitecrawler.template.tables import row_below
+from sitecrawler.page import CELL, HEADINGS, LINE, Box, Text, join
+from sitecrawler.template.tables import has_row_to_itself, row_below, single_row
 from sitecrawler.template.view import View
 
 
@@ -55,6 +55,7 @@ class Label:
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LONGEST = 72  # Characters; the labels of registers and forms are whole phrases.
 _LONGEST_CJK = 20
+_MOST_SPLIT_WORDS = 6
 _MOST_TEXTS = 8  # In one label.
 _TERM_TAGS = frozenset({"th", "dt", "label"})
 _HEADING_TAGS = HEADINGS | {"legend", "summary", "caption"}
@@ -99,9 +100,11 @@ def find_candidates(view: View) -> list[Label]:
         text = texts[position].text
         if texts[position].gap > CELL and (row := _header_row(view, position)):
             found += filter(None, (_header(view, cell) for cell in view.page.children(row)))
-            done = row.end - 1
+            done = (single_row(view.page, row) or row).end - 1
             continue
-        if ":" in text or "：" in text or "︰" in text:
+        if (":" in text or "：" in text or "︰" in text) and (
+            text[-1] in _COLONS or not _leads_away(texts[position])
+        ):
             labels = list(_with_colon(view, position))
             if labels:
                 while found and found[-1].last >= labels[0].first and found[-1].end is None:
@@ -131,7 +134,7 @@ def _label(view: View, text: str, shape: Shape, first: int, last: int) -> Label 
 def _without_title(text: str, title: str) -> str:
     """`About <title>` is `About` on every page. The title may be cut short at a word's end."""
     start = text.find(title[:2])
-    length = len(commonprefix([text[start:], title]))
+    length = len(commonprefix([text[start:], title]))  # noqa: RUF071 (letters, not paths)
     while length and title[length : length + 1].isalnum():
         length -= 1
     if 2 * length < len(title) and not (length > 1 and _ANY_CJK.match(title)):
@@ -189,8 +192,8 @@ def _with_colon(view: View, position: int) -> Iterator[Label]:
                 label = _label(view, join(texts[first:position]), Shape.COLON, first, last)
                 if label:
                     label.last = position
-            if label and head[:40].strip()[:1].isdigit() and _LAST_PHRASE.search(head[-60:]):
-                label = None  # "2020-05-01 Source: ..." opens with a value.
+            if label and _is_more_than_a_label(label, head):
+                label = None
         if not label and (phrase := _LAST_PHRASE.search(head, max(0, len(head) - 60))):
             label = _label(view, phrase[0], Shape.INNER, position, position)
             if label:
@@ -199,6 +202,17 @@ def _with_colon(view: View, position: int) -> Iterator[Label]:
             label.end = None if ends_text else colon.end()
             since = colon.end()
             yield label
+
+
+def _is_more_than_a_label(label: Label, head: str) -> bool:
+    """`2020-05-01 Source: ...` opens with a value, and a long run up to a colon is a sentence."""
+    opens_with_number = head.lstrip()[:1].isdigit() and bool(_LAST_PHRASE.search(head[-60:]))
+    goes_on = label.is_bare and label.name[0].islower() and label.name.count(" ") > 2
+    return (
+        opens_with_number
+        or goes_on
+        or (label.shape is Shape.SPLIT and label.name.count(" ") >= _MOST_SPLIT_WORDS)
+    )
 
 
 def _first_text(texts: list[Text], last: int, head: str) -> int:
@@ -237,7 +251,7 @@ def _without_colon(view: View, position: int) -> Label | None:
     # The first text of a cell or heading stands for all of it.
     outer: Box | None = box
     while outer and outer.start == position and outer.end - position <= _MOST_TEXTS:
-        if outer.tag in _HEADING_TAGS or outer.tag in _TERM_TAGS or outer.tag == "td":
+        if outer.tag in _TERM_TAGS or outer.tag == "td" or _is_heading(view.texts, outer):
             if label := _whole(view, outer):
                 return label
             break
@@ -253,13 +267,37 @@ def _without_colon(view: View, position: int) -> Label | None:
         return _label(view, text.text, Shape.LEAD, position, position)
     if _is_caption(texts, position, parent):
         return _label(view, text.text, Shape.CAPTION, position, position)
-    if (
-        box.end < parent.end
-        and box.tag != "li"
-        and (text.gap >= LINE or box.classes or box.tag in ("b", "strong"))
-    ):
+    # Bold type within a sentence is emphasis.
+    opens_phrase = (
+        text.gap >= LINE
+        or box.classes
+        or (box.tag in ("b", "strong") and texts[position - 1].box is not parent)
+    )
+    if box.end < parent.end and box.tag != "li" and opens_phrase:
         return _label(view, text.text, Shape.TURN, position, position)
     return None
+
+
+def _is_heading(texts: list[Text], box: Box) -> bool:
+    if box.tag in _HEADING_TAGS:
+        return True
+    if box.tag not in ("div", "p") or box.end - box.start > 2:
+        return False
+    return _is_ornament(*texts[box.start : box.end]) if box.end - box.start == 2 else _is_titled(box.classes)
+
+
+@lru_cache(maxsize=4096)
+def _is_titled(classes: str) -> bool:
+    return bool(re.search(r"title|heading|(?<![a-z])(tit|hd|head|header|h[1-6])(?![a-z])", classes.lower()))
+
+
+def _is_ornament(words: Text, after: Text) -> bool:
+    """Chinese headings carry their English in capitals beside them."""
+    return (
+        bool(_ANY_CJK.match(words.text))
+        and bool(re.fullmatch(r"[A-Z][A-Z &]{4,}", after.text))
+        and words.box is not after.box
+    )
 
 
 def _bare(view: View, position: int) -> Label | None:
@@ -284,27 +322,35 @@ def _whole(view: View, box: Box) -> Label | None:
     own = view.texts[box.start : box.end]
     if box.tag == "td" and (not box.parent or box.parent.end - box.parent.start == len(own) > 1):
         return None
+    if box.tag == "label" and box.element.find("input"):
+        return None  # One choice in a form.
     if len(own) > 1:
         if any(_COLON.search(text.text) for text in own):
             return None
-        if box.tag in _HEADING_TAGS:
+        if box.tag not in _TERM_TAGS and box.tag != "td":
             own = _heading_words(own)
         elif box.tag == "td" and box.parent and box.parent.end == box.end and own[0].box is not own[1].box:
             return None  # A last cell that holds a label and its value.
         elif box.tag == "td" and any(text.link or text.gap > LINE for text in own[1:]):
             return None
-    shape = Shape.HEADING if box.tag in _HEADING_TAGS else Shape.TERM
-    if box.tag == "td":
-        shape = Shape.CELL if box.parent and box.parent.start == box.start else Shape.TURN
-    return _label(view, join(own), shape, box.start, box.end - 1) if own else None
+    shape = Shape.TERM if box.tag in _TERM_TAGS else Shape.HEADING
+    if box.tag == "td" and box.parent and not has_row_to_itself(box):
+        shape = Shape.CELL if box.parent.start == box.start else Shape.TURN
+    if not own or (shape in (Shape.HEADING, Shape.TURN) and _leads_away(own[0])):
+        return None
+    return _label(view, join(own), shape, box.start, box.end - 1)
+
+
+def _leads_away(text: Text) -> bool:
+    return bool(text.link and not (text.link.element.attr("href") or "#").startswith(("#", "javascript:")))
 
 
 def _heading_words(texts: list[Text]) -> list[Text]:
     for count, text in enumerate(texts[1:], 1):
         if text.text[0] in "([（【·¶#§" or (text.link and len(text.text) < 3):
             return texts[:count]
-        if text.gap != TOUCHING and _ANY_CJK.match(texts[0].text) and text.text.isascii():
-            return texts[:count]  # Chinese headings carry their English as an ornament.
+        if _is_ornament(texts[0], text):
+            return texts[:count]
         if text.link and not texts[0].link:
             return []  # "by <a>Name</a>" holds its own value.
     return texts

@@ -2,95 +2,136 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Set
+from itertools import pairwise
+from typing import NamedTuple
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
-from sitecrawler.page import join
+from sitecrawler.page import LINE, join
 from sitecrawler.template.candidates import Shape, Slot
 from sitecrawler.template.cues import is_chrome
-from sitecrawler.template.delimiters import Delimiters, Role
+from sitecrawler.template.delimiters import Delimiters, Role, Rule
 from sitecrawler.template.pairs import Pair
+from sitecrawler.template.values import is_phrase
 
 Uses = list[tuple[int, Pair]]
 """A label's pairs that have a value, each with the number of its page."""
 
 _USUAL = 0.2  # A distance from label to value that this share of a slot's pairs have is the template's.
-_INLINE = 0.95
+_ALWAYS = 0.95
+_MOSTLY = 0.85
+_NEARBY = 3  # Levels of the tree.
+_BRIEF_BYTES = 80  # A constant value is a fact while it is brief, and a notice beyond.
 _REPEATED = 1.3  # A label with more values than this on a mean page belongs to reviews or offers.
 _TITLE_BYTES = 24  # Links with longer texts lead to other items; shorter ones are tags and names.
 _MOST_LINKS = 12  # More links under a heading are a menu.
 _MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
 
 
-def settle(sample: Sample, region: Place, delimiters: Delimiters, pages: list[list[Pair]]) -> Delimiters:
+def settle(
+    sample: Sample, periphery: Set[Place], delimiters: Delimiters, pages: list[list[Pair]]
+) -> Delimiters:
     """The delimiters with their reach measured, and those that announce no field made stops."""
     uses: dict[Slot, dict[str, Uses]] = defaultdict(lambda: defaultdict(list))
     for number, pairs in enumerate(pages):
         for pair in pairs:
             if pair.texts:
                 uses[pair.delimiter.label.slot][pair.delimiter.label.name].append((number, pair))
-    inside = set(region.walk())
-    varied = {slot[0] for slot, labels in uses.items() if any(map(_varies, labels.values()))}
-    blocks = {outer for place in varied if place for outer in list(place.lineage())[:3] if outer.parent}
+    varied = [place for (place, _), labels in uses.items() if place and any(map(_varies, labels.values()))]
+    blocks = {outer for place in varied for outer in list(place.lineage())[:_NEARBY] if outer.parent}
     for slot, rule in delimiters.rules.items():
         place, shape = slot
-        pairs = [pair for label in uses[slot].values() for _, pair in label]
-        if sample.comparable and pairs:
-            climbs = Counter(pair.climb for pair in pairs if pair.scope)
-            usual = [climb for climb, count in climbs.items() if count >= _USUAL * len(pairs)]
-            rule.reach = min(
-                usual, default=max(climbs, default=0) if pairs[0].delimiter.label.end is None else 1
-            )
-            rule.inline = sum(pair.inline for pair in pairs) >= _INLINE * len(pairs)
-        among_fields = bool(place and blocks.intersection(list(place.lineage())[:3]))
+        if sample.comparable:
+            _measure(rule, uses[slot])
+        setting = _Setting(
+            len(sample),
+            sample.comparable,
+            is_peripheral=place in periphery,
+            among_fields=bool(place and blocks.intersection(list(place.lineage())[:_NEARBY])),
+            like_fields=bool(place and place.marks and place.step in {other.step for other in varied}),
+        )
         kept = 0
         for name in {*rule.labels, *uses[slot]}:
             label = uses[slot][name]
-            if _is_field(sample, name, shape, label, place in inside, among_fields):
+            if label and _is_field(label, setting):
                 kept += len(label)
-            elif label or is_chrome(name) or shape not in _MARKED:
-                if rule.labels.get(name) is Role.PROSE:
-                    del rule.labels[name]
-                elif name in rule.labels or len(label) > 1:
-                    rule.labels[name] = Role.STOP
-        if rule.new and kept < len(pairs) / 2 + (not pairs):
+            elif rule.labels.get(name) is Role.PROSE:
+                del rule.labels[name]
+            elif (label or is_chrome(name) or shape not in _MARKED) and (name in rule.labels or rule.new):
+                rule.labels[name] = Role.STOP
+        if rule.new and 2 * kept <= sum(map(len, uses[slot].values())):
             rule.new = Role.STOP
         rule.labels = dict(sorted(rule.labels.items()))
     return Delimiters(delimiters.rules)
 
 
-def _is_field(
-    sample: Sample, name: str, shape: Shape, uses: Uses, in_region: bool, among_fields: bool
-) -> bool:
-    if not uses or is_chrome(name) or _is_repeated(uses):
+class _Setting(NamedTuple):
+    """Where a slot stands."""
+
+    pages: int
+    is_comparable: bool
+    is_peripheral: bool
+    among_fields: bool
+    like_fields: bool
+
+
+def _measure(rule: Rule, labels: dict[str, Uses]) -> None:
+    pairs = [pair for uses in labels.values() for _, pair in uses]
+    if not pairs:
+        return
+    climbs = Counter(pair.climb for pair in pairs if pair.scope)
+    rule.reach = min((climb for climb, count in climbs.items() if count >= _USUAL * len(pairs)), default=1)
+    rule.inline = sum(pair.inline for pair in pairs) >= _ALWAYS * len(pairs)
+    for name, uses in labels.items():
+        far = sum(pair.climb > rule.reach or (rule.inline and not pair.inline) for _, pair in uses)
+        if far >= max(FEWEST_PAGES, _ALWAYS * len(uses)):
+            rule.far.add(name)
+        if _varies(uses):
+            added = (
+                text
+                for _, pair in uses
+                for text in pair.texts[1:]
+                if text.gap < LINE and text.box is not pair.texts[0].box
+            )
+            counts = Counter(text.text for text in added if is_phrase(text) and not text.link)
+            rule.trailers |= {text for text, count in counts.items() if count >= max(10, _USUAL * len(uses))}
+
+
+def _is_field(uses: Uses, setting: _Setting) -> bool:
+    first = uses[0][1]
+    label = first.delimiter.label
+    if is_chrome(label.name) or _is_repeated(uses):
         return False
-    is_marked = shape in _MARKED or shape is Shape.CELL
-    if (not is_marked or not in_region) and _lists_other_pages(uses):
+    is_marked = label.shape in _MARKED or label.shape is Shape.CELL
+    if (not is_marked or setting.is_peripheral) and _lists_other_pages(uses):
         return False
-    if not sample.comparable:
+    if not setting.is_comparable:
         return True
     if len(uses) >= FEWEST_PAGES and not _varies(uses):
-        is_link = all(text.link for text in uses[0][1].texts)
-        is_brief = len(join(uses[0][1].texts)) < 80
-        return (
-            (is_marked or (shape is Shape.LEAD and _has_company(uses)))
-            and among_fields
-            and is_brief
-            and not is_link
+        is_plain = len(join(first.texts).encode()) < _BRIEF_BYTES and not all(
+            text.link for text in first.texts
         )
-    return in_region or is_marked
-
-
-def _has_company(uses: Uses) -> bool:
-    return uses[0][1].delimiter.rule.new is not None
+        return is_plain and (
+            setting.like_fields or (setting.among_fields and (is_marked or bool(first.delimiter.rule.new)))
+        )
+    is_standing_section = label.shape is Shape.HEADING and len(uses) >= _MOSTLY * setting.pages
+    return (
+        not setting.is_peripheral
+        or is_standing_section
+        or (is_marked and len(uses) >= _USUAL * setting.pages)
+    )
 
 
 def _varies(uses: Uses) -> bool:
-    """Whether values differ between pages. A value that is one of a page's several counts with them all."""
-    values: dict[int, list[str]] = defaultdict(list)
+    """Whether values differ between pages. A long text must differ often, for sites reword their notices."""
+    values: dict[int, str] = defaultdict(str)
     for number, pair in uses:
-        values[number] += [text.text for text in pair.texts]
-    return len(set(map(tuple, values.values()))) > 1
+        values[number] += "".join([text.text for text in pair.texts])
+    counts = Counter(values.values()).most_common(2)
+    if len(counts) < 2 or len(counts[0][0].encode()) < _BRIEF_BYTES:
+        return len(counts) > 1
+    return counts[0][1] + counts[1][1] * (len(values) > 10) < _MOSTLY * len(values) + (len(values) <= 10)
 
 
 def _is_repeated(uses: Uses) -> bool:
@@ -100,7 +141,7 @@ def _is_repeated(uses: Uses) -> bool:
     # One label said again at once makes a list. Said in turn with others, it is a sub-record's.
     adjacent = sum(
         before.delimiter.label.last + 1 + len(before.texts) >= pair.delimiter.label.first
-        for (_, before), (_, pair) in zip(uses, uses[1:], strict=False)
+        for (_, before), (_, pair) in pairwise(uses)
         if before.delimiter.label.first < pair.delimiter.label.first
     )
     return adjacent < (len(values) - len({number for number, _ in uses})) / 2

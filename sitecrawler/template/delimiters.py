@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from sitecrawler.denoise.pattern_tree import marks_of
 from sitecrawler.template.candidates import Label, Shape, Slot
+from sitecrawler.template.cues import is_chrome
 
 
 class Role(StrEnum):
@@ -28,6 +30,10 @@ class Rule:
     """How many elements up a label here meets its value. A text further off is a neighbour's."""
     inline: bool = False
     """Whether values stand on their label's line, so that a text on the next line is none."""
+    far: set[str] = field(default_factory=set)
+    """The labels whose values always stand further off than that."""
+    trailers: set[str] = field(default_factory=set)
+    """Phrases that the site adds to many of the values."""
 
 
 @dataclass(slots=True, eq=False)
@@ -57,6 +63,18 @@ class Delimiters:
             if kin is not Shape.INNER or shape in (Shape.SPLIT, Shape.INNER)
         }
 
+    @cached_property
+    def _label_marks(self) -> set[str]:
+        """Classes that the site gives its labels, where each field has a place of its own."""
+        places = (place for (place, _), rule in self.rules.items() if Role.COLUMN in rule.labels.values())
+        return {mark for place in places if place for mark in place.marks if "label" in mark.lower()}
+
+    def _by_look(self, label: Label) -> Role | None:
+        if label.shape in (Shape.HEADING, Shape.LEAD, Shape.COLON) and is_chrome(label.name):
+            return Role.STOP
+        is_marked = not label.is_bare and self._label_marks.intersection(marks_of(label.box.classes))
+        return Role.COLUMN if is_marked else None
+
     def among(self, candidates: list[Label], extra: Set[str] = frozenset()) -> list[Delimiter]:
         """`extra` holds the user's own delimiters, which count wherever they are."""
         found: list[Delimiter] = []
@@ -65,7 +83,9 @@ class Delimiters:
             role = Role.COLUMN if label.name in extra else rule.labels.get(label.name)
             if not role and (rule.new or (label.name, label.shape) in self._anywhere):
                 is_value = label.shape is Shape.TURN and found and follows(label, found[-1].label)
-                role = None if is_value else rule.new or Role.PROSE
+                role = None if is_value else Role.STOP if is_chrome(label.name) else rule.new or Role.PROSE
+            if not role and rule is _NO_RULE and label.shape not in (Shape.SPLIT, Shape.INNER):
+                role = self._by_look(label)
             if role:
                 found.append(Delimiter(label, role, rule))
         return found

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
@@ -17,10 +18,11 @@ from sitecrawler.template.view import View
 _FILLED = 0.1  # Of the pages. A rarer place is more likely an author's whim than a fact.
 _SAME_COUNT = 0.9  # When this share of pages have the same number of elements, each is a fact of its own.
 _MOST_TURNS = 6
-_PROSE_BYTES = 150
+_PROSE_BYTES = 80
 _TITLE_BYTES = 24
 _MOST_LINKS = 12
-_MOST_FACTS = 12
+_GAP_BEFORE, _GAP_AFTER = 6, 24  # Texts. Little of the subject comes before its name.
+_EXAMINED = 20  # Pages.
 _CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|元")
 _WHOLE = re.compile(r"address|(?<![a-z])(adr|addr|adresse)(?![a-z])")
 _SUBTITLE = re.compile(r"sub|badge|year|label|small")
@@ -50,7 +52,7 @@ def read_facts(view: View, facts: list[Fact], taken: set[int]) -> Found:
         value = value_of(texts)
         if fact.turn is None and len(own) > 1:
             value = [join(texts) for _, texts in own]
-        found[fact.name] = (position, value)
+        found.setdefault(fact.name, (position, value))
     return found
 
 
@@ -88,9 +90,11 @@ def learn_facts(
             text = view.texts[position]
             if position not in taken[number] and (place := view.places[text.box.index]):
                 free[place].append((number, text))
-    places = _Units(sample, free, views).under(region)
+    units = _Units(sample, free, views)
+    places = units.under(region)
     crumbs = [place for place in visible(sample.root) if is_breadcrumb(place)][:1]
     places = crumbs + [place for place in places if not any(map(is_breadcrumb, place.lineage()))]
+    places.sort(key=lambda place: not _is_within(place, units.headline))
     titles = {view.title for view in views}
     left = [set(positions) for positions in taken]
     learned = []
@@ -105,12 +109,30 @@ def learn_facts(
             values: list[Value | None] = [" ".join(map(join, runs)) or None for runs in cells]
             if _is_fact(sample, values, views) and (place in crumbs or not _leads_elsewhere(cells, titles)):
                 learned.append((fact, values))
-    fullest = sorted(learned, key=lambda entry: entry[1].count(None))[:_MOST_FACTS]
-    return [entry for entry in learned if entry in fullest]
+    return learned
+
+
+def is_far(views: list[View], taken: list[set[int]], place: Place) -> bool:
+    """Whether, on most pages, a stretch of links and template parts a place from the headline."""
+    votes = []
+    for view, positions in islice(zip(views, taken, strict=True), _EXAMINED):
+        if view.headline and (box := next(view.at(place), None)):
+            is_before = box.start < view.headline.start
+            between = (
+                range(box.end, view.headline.start) if is_before else range(view.headline.end, box.start)
+            )
+            texts = ((at, view.texts[at]) for at in between)
+            foreign = (
+                view.is_noise(t) or (at not in positions and (bool(t.link) or view.is_fixed(t)))
+                for at, t in texts
+            )
+            longest = max((len(list(run)) for is_foreign, run in groupby(foreign) if is_foreign), default=0)
+            votes.append(longest > (_GAP_BEFORE if is_before else _GAP_AFTER))
+    return 2 * sum(votes) > len(votes)
 
 
 def _is_within(place: Place, outer: Place | None) -> bool:
-    return outer in place.lineage()
+    return any(outer is ancestor for ancestor in place.lineage())
 
 
 def _turns(sample: Sample, place: Place, counts: list[int]) -> list[Fact]:
@@ -138,7 +160,7 @@ def _is_fact(sample: Sample, values: list[Value | None], views: list[View]) -> b
 
 
 def is_trail(value: str) -> bool:
-    return len(re.findall("[>›»→]", value)) > 1
+    return len(value) < 200 and "\n" not in value and len(re.findall("(?<!-)[>›»→]", value)) > 1
 
 
 def _leads_elsewhere(cells: list[list[list[Text]]], titles: set[str]) -> bool:
@@ -151,7 +173,9 @@ def _leads_elsewhere(cells: list[list[list[Text]]], titles: set[str]) -> bool:
     is_titles = sum(link in titles for link in links) > 0.3 * len(links) or size > 1.25 * _TITLE_BYTES * len(
         links
     )
-    return is_titles or len(links) > _MOST_LINKS * sum(map(bool, cells))
+    is_button = len(set(links)) < 3 < len(links) and " " in links[0]
+    is_offer = all(_CURRENCY.match(link) or link[-1] in "万元€" for link in links)
+    return is_titles or is_button or is_offer or len(links) > _MOST_LINKS * sum(map(bool, cells))
 
 
 class _Units:

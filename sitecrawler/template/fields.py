@@ -53,8 +53,7 @@ def _has_meanings(same: list[Pair]) -> bool:
         return False
     if len({pair.delimiter.label.shape for pair in same}) > 1:
         return False
-    is_one_slot = len({pair.delimiter.label.slot for pair in same}) == 1
-    return is_one_slot or len({str(value_of(pair.texts)) for pair in same}) > 1
+    return len({str(value_of(pair.texts)) for pair in same}) > 1
 
 
 def _value(same: list[Pair]) -> Value:

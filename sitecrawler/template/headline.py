@@ -25,9 +25,12 @@ def find_headline(sample: Sample) -> Place | None:
     declared = [letters(f"{page.title_tag} {page.meta.get('og:title', '')}") for page in sample.pages]
     echoes: Counter[Place | None] = Counter()
     for page, places in zip(sample.pages, sample.places, strict=True):
-        title = page.title_tag
         echoes.update(
-            {places[text.box.index] for text in page.texts if len(text.text) > 1 and text.text in title}
+            {
+                places[text.box.index]
+                for text in page.texts
+                if len(text.text) > 1 and text.text in page.title_tag
+            }
         )
     scores = {
         place: _score(sample, place, declared)

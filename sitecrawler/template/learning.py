@@ -6,16 +6,17 @@ from itertools import count
 from sitecrawler.article.title import shared_parts
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import main_text_place, mark_noise
+from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_noise, periphery
 from sitecrawler.page import Page
+from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.columns import settle
-from sitecrawler.template.facts import Fact, learn_facts
+from sitecrawler.template.facts import Fact, is_far, learn_facts
 from sitecrawler.template.fields import ambiguous_labels, labelled_fields
 from sitecrawler.template.headline import find_headline
 from sitecrawler.template.kinds import Contents, is_article, is_list
-from sitecrawler.template.naming import name_fact
+from sitecrawler.template.naming import UNNAMED, name_fact
 from sitecrawler.template.options import Options
 from sitecrawler.template.page_type import PageType
 from sitecrawler.template.pairs import read_pairs
@@ -24,13 +25,22 @@ from sitecrawler.template.slots import learn_delimiters
 from sitecrawler.template.template import Template, positions_of
 from sitecrawler.template.view import View
 
-_SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating")
+_SAME = 0.9
+_SMALL_SAMPLE = 10
+_MOST_FACTS = 15
+_SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating", "phone", "email")
 """With no other page to compare, a fact is told from the template only by being one of these."""
 
 
-def learn_type(pages: Sequence[Page], signature: Signature, options: Options, known: Set[str]) -> PageType:
-    """`known` holds the columns of the site's other page types, which a small sample cannot find alone."""
+def learn_type(
+    pages: Sequence[Page], signature: Signature, options: Options, others: Sequence[Template]
+) -> PageType:
+    """`others` are the templates of the site's other types, which know what a small sample cannot show."""
     sample = Sample(pages)
+    known = {name for other in others for name in other.columns}
+    if len(sample) < _SMALL_SAMPLE:
+        for other in others:
+            inherit_noise(sample.root, other.tree)
     template, contents = _learn_template(sample, options, known)
     site_names = shared_parts([page.title_tag for page in pages])
     page_type = PageType(
@@ -43,6 +53,7 @@ def learn_type(pages: Sequence[Page], signature: Signature, options: Options, kn
             entries, _learn_template(cards.sample_of(sample, entries), options, known)[0]
         )
         cards.expose(entries)
+        template.forget(entries)
     elif is_article(contents):
         page_type.kind = "article"
     if page_type.kind != "article":
@@ -53,6 +64,7 @@ def learn_type(pages: Sequence[Page], signature: Signature, options: Options, kn
 def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[Template, Contents]:
     headline = find_headline(sample)
     region = mark_noise(sample, headline)
+    outskirts = periphery(sample, headline, region)
     template = Template(sample.root, region, headline)
     views = [template.view(page) for page in sample.pages]
     candidates = [find_candidates(view) for view in views]
@@ -62,20 +74,23 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
             read_pairs(view, delimiters.among(labels)) for view, labels in zip(views, candidates, strict=True)
         ]
         if not settled:
-            delimiters = settle(sample, region, delimiters, pairs)
+            delimiters = settle(sample, outskirts, delimiters, pairs)
     template.delimiters, template.qualified = delimiters, ambiguous_labels(pairs)
     fields = [labelled_fields(page, template.qualified) for page in pairs]
     taken = [positions_of(page) for page in pairs]
     facts = learn_facts(sample, region, views, taken)
     labels = {name.casefold() for found in fields for name in found}
     names = {fact: name_fact(sample, fact.place, values) for fact, values in facts}
+    stray = {fact for fact in names if fact.place in outskirts or is_far(views, taken, fact.place)}
+    names = {fact: name for fact, name in names.items() if fact not in stray or name in _SURE_FACTS}
+    names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
     contents = Contents(views, fields, taken, template.body, set(names.values()))
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
     if not sample.comparable:
         names = {fact: name for fact, name in names.items() if name in _SURE_FACTS}
-    template.facts = _named(names, labels)
+    template.facts = _named(names, dict(facts), labels)
     template.columns = _in_page_order(template, views)
     return template, contents
 
@@ -85,13 +100,23 @@ def _is_built_in(fact: Fact, name: str, body: Place) -> bool:
     return body in fact.place.lineage() or fact.place in body.lineage() or name.startswith("date")
 
 
-def _named(names: dict[Fact, str], labels: set[str]) -> list[Fact]:
-    used = set(labels)
+def _named(names: dict[Fact, str], values: dict[Fact, list[Value | None]], labels: set[str]) -> list[Fact]:
+    """Gives each column a name of its own. Facts that say the same, or stand in for each other, share one."""
+    used, named = set(labels), list[Fact]()
     for fact, name in names.items():
-        numbered = (name if number == 1 else f"{name} {number}" for number in count(1))
-        fact.name = next(choice for choice in numbered if choice not in used)
+        for other in named:
+            both = [(a, b) for a, b in zip(values[fact], values[other], strict=True) if a and b]
+            is_sibling = fact.place.parent is other.place.parent and fact.place.tag == other.place.tag
+            is_stand_in = not both and (is_sibling or names[other] == name != UNNAMED)
+            if is_stand_in or (both and sum(a == b for a, b in both) >= _SAME * len(both)):
+                fact.name = other.name
+                break
+        else:
+            numbered = (name if number == 1 else f"{name} {number}" for number in count(1))
+            fact.name = next(choice for choice in numbered if choice not in used)
         used.add(fact.name)
-    return list(names)
+        named.append(fact)
+    return named
 
 
 def _in_page_order(template: Template, views: list[View]) -> list[str]:

@@ -7,13 +7,16 @@ from os import PathLike, getpid
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from sitecrawler.denoise.sample import FEWEST_PAGES
 from sitecrawler.page import Page, parse
 from sitecrawler.record import Record
 from sitecrawler.template.learning import learn_type
 from sitecrawler.template.model_format import VERSION, dump_type, load_type
 from sitecrawler.template.options import Options
 from sitecrawler.template.page_type import PageType
-from sitecrawler.template.signature import FITS, Signature, features_of, features_with_texts, group
+from sitecrawler.template.signature import FITS, Features, Signature, group, weights_of
+
+_ODD_PAGES = 10  # Fewer teach less than a related type knows.
 
 
 class ModelError(Exception):
@@ -48,23 +51,38 @@ class SiteModel:
 
     def type_of(self, page: Page) -> PageType | None:
         if page not in self._assigned and self.types:
-            features = features_of(page)
-            likeness = [page_type.signature.likeness(features) for page_type in self.types]
+            weights = weights_of(page)
+            likeness = [page_type.signature.likeness(weights) for page_type in self.types]
             if max(likeness) >= FITS:
                 self._assigned[page] = self.types[likeness.index(max(likeness))]
         return self._assigned.get(page)
 
     def learn(self, pages: Sequence[Page], signature: Signature) -> None:
-        """Adds the type of which these pages are the sample."""
-        self.types.append(page_type := self._learned(pages, signature))
-        self._assigned.update(dict.fromkeys(pages, page_type))
+        """Adds the type of which these pages are the sample. A few odd pages go to a type that suits them."""
+        if len(pages) < _ODD_PAGES:
+            self._assigned.update({page: found for page in pages if (found := self._suiting(page))})
+            pages = [page for page in pages if page not in self._assigned]
+        if pages:
+            self.types.append(page_type := self._learned(pages, signature))
+            self._assigned.update(dict.fromkeys(pages, page_type))
+
+    def _suiting(self, page: Page) -> PageType | None:
+        weights = weights_of(page)
+        sound = [t for t in self.types if t.kind != "hub" and t.sample_size >= _ODD_PAGES]
+        sound.sort(key=lambda page_type: -page_type.signature.likeness(weights))
+        return next((t for t in sound[:2] if t.template.suits(t.template.view(page))), None)
 
     def _learned(self, pages: Sequence[Page], signature: Signature) -> PageType:
-        return learn_type(pages, signature, self.options, set(self.columns))
+        others = [t.template for t in self.types if t.sample_size >= FEWEST_PAGES]
+        return learn_type(pages, signature, self.options, others)
 
     def _type_for(self, page: Page) -> PageType:
         """A page like none in the model is read alone, with the labels that the model knows."""
-        return self.type_of(page) or self._learned([page], group([features_with_texts(page)])[0][0])
+        return (
+            self.type_of(page)
+            or self._suiting(page)
+            or self._learned([page], group([Features.of(page)])[0][0])
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces the file in one step, so that a reader finds the old model or the new."""

@@ -25,8 +25,8 @@ def dump_type(page_type: PageType) -> Json:
         **_dump_template(page_type.template),
         "cards": cards and {"place": cards.place.path, **_dump_template(cards.template)},
         "signature": {
-            "core": sorted(page_type.signature.core),
-            "other": sorted(page_type.signature.seen - page_type.signature.core),
+            "core": page_type.signature.core,
+            "other": sorted(page_type.signature.seen - page_type.signature.core.keys()),
         },
     }
 
@@ -35,8 +35,8 @@ def load_type(data: Json) -> PageType:
     """Raises LookupError, TypeError, ValueError or AttributeError if the data is damaged."""
     if data["kind"] not in ("detail", "article", "hub"):
         raise ValueError(f"unknown kind {data['kind']!r}")
-    core = frozenset(data["signature"]["core"])
-    signature = Signature(core, core.union(data["signature"]["other"]))
+    core = {feature: float(weight) for feature, weight in data["signature"]["core"].items()}
+    signature = Signature(core, frozenset([*core, *data["signature"]["other"]]))
     template = _load_template(data)
     cards = data["cards"] and Cards(
         _by_path(template.tree)[data["cards"]["place"]], _load_template(data["cards"])
@@ -56,6 +56,8 @@ def _dump_template(template: Template) -> Json:
                 "new": rule.new,
                 "reach": rule.reach,
                 "inline": rule.inline,
+                "far": sorted(rule.far),
+                "trailers": sorted(rule.trailers),
             }
             for (place, shape), rule in template.delimiters.rules.items()
             if place
@@ -79,6 +81,7 @@ def _load_template(data: Json) -> Template:
     for slot in data["delimiters"]:
         labels = {name: Role(role) for name, role in slot["labels"].items()}
         rule = Rule(labels, slot["new"] and Role(slot["new"]), int(slot["reach"]), slot["inline"])
+        rule.far, rule.trailers = set(slot["far"]), set(slot["trailers"])
         delimiters.rules[places[slot["place"]], Shape(slot["shape"])] = rule
     return Template(
         tree,

@@ -11,6 +11,7 @@ from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
 from sitecrawler.record import Value
 from sitecrawler.template.facts import is_trail
 
+UNNAMED = "detail"
 _SIGN = r"([$€£¥￥₹₩₽]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CNY|RMB|zł|Kč|kr\.?|[万萬]?[元円원])"
 _AMOUNT = r"\d[\d.,'\s]*-?"
 _KINDS = {
@@ -48,7 +49,7 @@ def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
             return words if kind in words.split() else kind
     if sum(len(value.encode()) for _, value in filled) > _PROSE_BYTES * len(filled):
         return words if re.search("summary|abstract|intro|note|address|feature", words) else "description"
-    return words or {"address": "address", "time": "date"}.get(place.tag, "detail")
+    return words or {"address": "address", "time": "date"}.get(place.tag, UNNAMED)
 
 
 def _json_ld_key(sample: Sample, filled: list[tuple[int, str]]) -> str | None:

@@ -8,7 +8,7 @@ from turbohtml import Element
 from sitecrawler.page import BLOCK, CELL, HEADINGS, LINE, SPACE, Box, Text
 from sitecrawler.template.candidates import Label, Shape
 from sitecrawler.template.delimiters import Delimiter, Role
-from sitecrawler.template.tables import Grid, row_below, table_of
+from sitecrawler.template.tables import Grid, has_row_to_itself, single_row, table_of
 from sitecrawler.template.values import is_button, is_punctuation, without_boilerplate
 from sitecrawler.template.view import View
 
@@ -67,7 +67,7 @@ class _Reader:
 
     def _take(self, pair: Pair, span: range) -> None:
         texts = [text for text in self.texts[span.start : span.stop] if not self.view.is_noise(text)]
-        pair.texts += without_boilerplate(self.view, texts)
+        pair.texts += without_boilerplate(self.view, texts, pair.delimiter.rule.trailers)
         pair.spans.append(span)
 
     def _grid(self, table: Box) -> Grid:
@@ -76,18 +76,12 @@ class _Reader:
         return self.grids[table]
 
     def _below(self, pair: Pair) -> None:
-        """The cell under a header, when one row of values follows. More rows are other items."""
         label = pair.delimiter.label
-        table, row = table_of(label.box), label.box.parent
-        if not table or not row or not (values := row_below(self.page, row)):
-            return
-        self.headers.setdefault(table, []).append(label)
-        further = row_below(self.page, values)
-        opener = self.starts.get(further.start) if further else None
-        is_single = not further or bool(opener and opener.label.shape is Shape.HEADER)
-        if is_single and not self._is_label(self.page.boxes[values.index + 1]):
-            for cell in self._grid(table).under(label.box):
-                self._take(pair, range(cell.start, cell.end))
+        if (table := table_of(label.box)) and label.box.parent:
+            self.headers.setdefault(table, []).append(label)
+            if single_row(self.page, label.box.parent):
+                for cell in self._grid(table).under(label.box):
+                    self._take(pair, range(cell.start, cell.end))
 
     def _is_label(self, cell: Box) -> bool:
         delimiter = self.starts.get(cell.start)
@@ -112,17 +106,13 @@ class _Reader:
                 index = following[-1].after
         if cell.tag == "dt":
             following = [box for box in following if box.tag == "dd"]
-        if not following and cell.end == row.end and not _has_blank_neighbour(cell):
-            return False  # A row to itself: a heading over what comes next.
+        if not following and has_row_to_itself(cell):
+            return False
         for box in following:
             if self._is_label(box):
                 pair.scope = None if pair.texts else row.parent if cell.element.attr("rowspan") else None
                 break
-            inner = [self.starts[at] for at in range(box.start, box.end) if at in self.starts]
-            if (
-                len(inner) > 1
-                and sum(other.label.shape in _GROUPED and other.role is Role.COLUMN for other in inner) > 1
-            ):
+            if box.end - box.start > 3 and self._holds_table_of_pairs(box):
                 pair.scope = box
                 break
             if (
@@ -132,6 +122,13 @@ class _Reader:
             ):
                 self._take(pair, range(box.start, box.end))
         return True
+
+    def _holds_table_of_pairs(self, cell: Box) -> bool:
+        inner = (self.starts[at] for at in range(cell.start, cell.end) if at in self.starts)
+        return (
+            sum(other.label.box.tag in ("td", "th", "dt") and other.role is Role.COLUMN for other in inner)
+            > 1
+        )
 
     def _by_column(self, pair: Pair) -> list[Pair]:
         """Splits a row with a header of its own by the headers above it."""
@@ -170,14 +167,14 @@ class _Reader:
             pair.inline = max(text.gap for text in texts[label.last + 1 : position + 1]) <= CELL
             pair.climb = sum(not box.holds(scope) for box in home.box.lineage())
             is_far = pair.climb > rule.reach or (rule.inline and not pair.inline)
-            if is_far or self._skips_blank(label, scope):
+            if (is_far and label.name not in rule.far) or self._is_blank(label, scope):
                 return
         start = position
         position = self._end(pair, scope, start, bool(value))
         rest = texts[start:position]
         if (stop := self.starts.get(position)) and stop.label.start and position < scope.end:
             rest += _part(texts[position], 0, stop.label.start)
-        pair.texts = without_boilerplate(self.view, value + rest)
+        pair.texts = without_boilerplate(self.view, value + rest, rule.trailers)
         pair.spans.append(range(start, position))
 
     def _is_padding(self, position: int) -> bool:
@@ -191,9 +188,13 @@ class _Reader:
             and self.texts[position + 1].gap < BLOCK
         )
 
-    def _skips_blank(self, label: Label, scope: Box) -> bool:
-        """Whether the label's neighbour is an empty element at a place where other pages have text."""
+    def _is_blank(self, label: Label, scope: Box) -> bool:
+        """Whether a label closes a block of other things, or stands beside an empty holder of text."""
         branch = _branch(label.box, scope)
+        if branch and any(
+            not is_punctuation(text.text) for text in self.texts[branch.start : label.first][-2:]
+        ):
+            return True
         place = self.view.places[scope.index]
         blank = _blank_neighbour(branch) if branch and place else None
         if not blank or not place or blank.tag not in _HOLDERS:
@@ -205,13 +206,14 @@ class _Reader:
         label, texts, places = pair.delimiter.label, self.texts, self.view.places
         is_section = not pair.inline
         opening = None if has_begun else _branch(texts[start].box, scope)
+        linked = texts[label.last if has_begun else start].link
         branch_end = opening.end if opening else start
         for position in range(start, scope.end):
             text = texts[position]
             if stop := self.starts.get(position):
                 if stop.role is not Role.PROSE or not is_section or stop.label.slot == label.slot:
                     return position
-            if self.view.is_noise(text):
+            if self.view.is_noise(text) or (pair.inline and text.gap >= LINE and text.link and not linked):
                 return position
             if position < branch_end or not (branch := _branch(text.box, scope)):
                 continue
@@ -230,9 +232,6 @@ class _Reader:
                 if pair.inline or (first and first.once and first.marks):
                     return position
         return max(start, scope.end)
-
-
-_GROUPED = (Shape.COLON, Shape.TERM, Shape.CELL, Shape.HEADER)
 
 
 def _ends_section(section: Pair, label: Label) -> bool:
@@ -257,11 +256,6 @@ def _blank_neighbour(box: Box) -> Element | None:
         if isinstance(node, turbohtml.Text) and node.data.strip():
             return None
     return None
-
-
-def _has_blank_neighbour(cell: Box) -> bool:
-    blank = _blank_neighbour(cell)
-    return blank is not None and blank.tag in ("td", "th", "dd")
 
 
 def _part(text: Text, start: int, end: int | None) -> list[Text]:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sitecrawler.page import Page, parse
 from sitecrawler.template.model import SiteModel
-from sitecrawler.template.signature import Features, Signature, features_with_texts, group
+from sitecrawler.template.signature import Features, Signature, group
 
 # Past either bound the largest sample is learned as it is. 64 MB holds 3,000 ordinary pages.
 _MOST_BYTES = 64_000_000
@@ -52,7 +52,7 @@ class Sampler:
         if self._model.type_of(page):
             return False
         packed = zlib.compress(page.html.encode(errors="surrogatepass"), 1)
-        self._held.append(_Held(page.url, packed, page.fetched, page.anchor, features_with_texts(page)))
+        self._held.append(_Held(page.url, packed, page.fetched, page.anchor, Features.of(page)))
         self._bytes += len(packed)
         return True
 

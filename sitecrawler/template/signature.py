@@ -5,108 +5,119 @@ so a type is told by its core: the features whose text differs from page to page
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from zlib import crc32
 
 from sitecrawler.denoise.pattern_tree import marks_of
 from sitecrawler.denoise.sample import FEWEST_PAGES
-from sitecrawler.page import Box, Page
-
-Features = Mapping[str, int]
-"""Each feature of a page, with a checksum of its texts."""
+from sitecrawler.page import Page
 
 FITS = 0.55
 """The likeness that makes a page one of a type."""
 _LINK = " (link)"
-_LINK_WEIGHT = 0.3  # Lists of links stand beside every type of page, so they tell less.
+_LINK_WEIGHT = 0.25  # Lists of links stand beside every type of page, so they tell less.
+_NOVELTY = 0.5  # Adding a section is less of a difference than lacking the type's own.
+_FULL_LENGTH = 600  # Characters; a feature with more text weighs no more.
 _CORE = 0.5  # Of a type's pages.
 _CONSTANT = 0.8  # A feature with the same text on this share of its pages is navigation.
 _STYLING = frozenset("a b i u s em strong span font sub sup small big code cite abbr mark".split())
 
-_Markup = tuple[str, str, str, str, str, str, bool]
+Weights = Mapping[str, float]
+
+
+class Features(NamedTuple):
+    weights: Weights
+    checksums: Mapping[str, int]
+    """Of each feature's texts."""
+
+    @classmethod
+    def of(cls, page: Page) -> "Features":
+        texts = _texts_by_feature(page)
+        checksums = {feature: crc32("".join(run).encode(errors="replace")) for feature, run in texts.items()}
+        return cls(_weigh(texts), checksums)
 
 
 @dataclass(frozen=True, slots=True)
 class Signature:
-    core: frozenset[str]
+    core: Weights
     seen: frozenset[str]
 
-    def likeness(self, features: Set[str]) -> float:
+    def likeness(self, page: Weights) -> float:
         """From 0 to 1: how much of the core a page has, against what it lacks and what it adds."""
-        whole = _weight(self.core) + _weight(features - self.seen)
-        return _weight(self.core & features) / whole if whole else 1.0
+        novelty = sum([page[feature] for feature in sorted(page.keys() - self.seen)])
+        whole = sum(self.core.values()) + _NOVELTY * novelty
+        return (
+            sum([weight for feature, weight in self.core.items() if feature in page]) / whole if whole else 1
+        )
 
 
-def features_of(page: Page) -> set[str]:
-    boxes = {text.box: text.link is not None for text in page.texts}
-    return set(map(_feature, {_markup(box, is_link) for box, is_link in boxes.items()}))
-
-
-def features_with_texts(page: Page) -> Features:
-    texts: dict[str, list[str]] = defaultdict(list)
-    for text in page.texts:
-        texts[_feature(_markup(text.box, text.link is not None))].append(text.text)
-    return {feature: crc32("".join(run).encode(errors="replace")) for feature, run in texts.items()}
+def weights_of(page: Page) -> Weights:
+    return _weigh(_texts_by_feature(page))
 
 
 def group(pages: Sequence[Features]) -> list[tuple[Signature, list[int]]]:
     """The signature and the page numbers of each type, largest first."""
-    pages_with = Counter(feature for page in pages for feature in page)
-    same = Counter(entry for page in pages for entry in page.items())
+    pages_with = Counter(feature for page in pages for feature in page.weights)
+    same = Counter(entry for page in pages for entry in page.checksums.items())
     constant = {f for (f, _), count in same.items() if count >= max(FEWEST_PAGES, _CONSTANT * pages_with[f])}
-    # What only one page has cannot make it like another, nor unlike.
-    shared = [{feature for feature in page if pages_with[feature] > 1} for page in pages]
-    left, groups = list(range(len(pages))), []
+    left, groups = {number: page.weights for number, page in enumerate(pages)}, []
     while left:
-        seed = _most_typical({number: shared[number] - constant for number in left})
-        members = [seed]
+        members = [seed := _most_typical(left, constant)]
+        signature = _signature([left[seed]], constant)
         for _ in range(3):
-            signature = _signature([pages[number] for number in members], constant)
-            members = [
-                n
-                for n in left
-                if n == seed or signature.likeness(_telling(pages[n], shared[n], members)) >= FITS
-            ]
-        groups.append((_signature([pages[number] for number in members], constant), members))
-        left = sorted(set(left) - set(members))
+            members = [n for n, page in left.items() if n == seed or signature.likeness(page) >= FITS]
+            signature = _signature([left[number] for number in members], constant)
+        groups.append((signature, members))
+        for number in members:
+            del left[number]
     return sorted(groups, key=lambda entry: -len(entry[1]))
 
 
-def _telling(page: Features, shared: set[str], members: list[int]) -> Set[str]:
-    return shared if len(members) >= FEWEST_PAGES else page.keys()
+def _most_typical(pages: Mapping[int, Weights], constant: set[str]) -> int:
+    counts = Counter(feature for page in pages.values() for feature in page if feature not in constant)
+    return max(pages, key=lambda n: sum(2 * counts[f] - len(pages) for f in pages[n] if f in counts))
 
 
-def _most_typical(pages: dict[int, set[str]]) -> int:
-    counts = Counter(feature for page in pages.values() for feature in page)
-    return max(pages, key=lambda number: sum(2 * counts[feature] - len(pages) for feature in pages[number]))
+def _signature(pages: list[Weights], constant: set[str]) -> Signature:
+    weights: dict[str, list[float]] = defaultdict(list)
+    for page in pages:
+        for feature, weight in page.items():
+            weights[feature].append(weight)
+    usual = sorted(feature for feature, found in weights.items() if len(found) > _CORE * len(pages))
+    own = [feature for feature in usual if feature not in constant] or usual
+    core = {feature: round(sum(weights[feature]) / len(pages), 1) for feature in own}
+    return Signature(core, frozenset(weights))
 
 
-def _signature(pages: list[Features], constant: set[str]) -> Signature:
-    counts = Counter(feature for page in pages for feature in page)
-    usual = {feature for feature, count in counts.items() if count > _CORE * len(pages)}
-    seen = {feature for feature, count in counts.items() if count > 1 or len(pages) < 10}
-    return Signature(frozenset(usual - constant or usual), frozenset(seen))
+def _weigh(texts: Mapping[str, list[str]]) -> Weights:
+    return {
+        feature: min(sum(map(len, run)), _FULL_LENGTH) ** 0.5 * (_LINK_WEIGHT if feature[-1] == ")" else 1)
+        for feature, run in texts.items()
+    }
 
 
-def _weight(features: Set[str]) -> float:
-    return len(features) - (1 - _LINK_WEIGHT) * sum([feature[-1] == ")" for feature in features])
-
-
-def _markup(box: Box, is_link: bool) -> _Markup:
-    while box.tag in _STYLING and not box.classes and box.parent:
-        box = box.parent
-    parent = box.parent or box
-    outer = parent.parent or parent
-    return outer.tag, outer.classes, parent.tag, parent.classes, box.tag, box.classes, is_link
+def _texts_by_feature(page: Page) -> dict[str, list[str]]:
+    texts: dict[str, list[str]] = defaultdict(list)
+    for text in page.texts:
+        box = text.box
+        while not box.classes and box.tag in _STYLING and box.parent:
+            box = box.parent
+        up = box.parent or box
+        top = up.parent or up
+        feature = _feature(top.tag, top.classes, up.tag, up.classes, box.tag, box.classes, not text.link)
+        texts[feature].append(text.text)
+    return texts
 
 
 @lru_cache(maxsize=8192)
-def _feature(markup: _Markup) -> str:
-    *names, is_link = markup
-    steps = zip(map(str, names[::2]), map(str, names[1::2]), strict=True)
+def _feature(
+    top: str, top_classes: str, up: str, up_classes: str, tag: str, classes: str, plain: bool
+) -> str:
+    steps = ((top, top_classes), (up, up_classes), (tag, classes))
     path = " > ".join(
-        tag if tag == "body" else tag + "".join(marks_of(classes)[:1]) for tag, classes in steps
+        name if name == "body" else name + "".join(marks_of(marks)[:1]) for name, marks in steps
     )
-    return path + _LINK * bool(is_link)
+    return path if plain else path + _LINK

@@ -99,11 +99,14 @@ def _is_heading(label: Label) -> bool:
 
 
 def _says_label(label: Label) -> bool:
+    is_bold = label.slot[0] and label.slot[0].tag in ("b", "strong") and not label.is_bare
+    return bool(is_bold) or _has_label_class(label)
+
+
+def _has_label_class(label: Label) -> bool:
     place = label.slot[0]
-    if not place or label.is_bare:
-        return False
-    return place.tag in ("b", "strong") or bool(
-        _LABEL_CLASS.search(f"{words_of(place)} {label.box.classes.lower()}")
+    return bool(
+        place and not label.is_bare and _LABEL_CLASS.search(f"{words_of(place)} {label.box.classes.lower()}")
     )
 
 
@@ -113,7 +116,11 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     seeds = {name for name in pages_with if (name, slot) in chosen}
     if shape in _UNMARKED:
         seeds = {name for name in seeds if name.count(" ") < _MOST_WORDS + 2 * (shape is Shape.CELL)}
-        seeds = {name for name in seeds if not name.endswith("?") or _says_label(labels[0][1])}
+        seeds = {
+            name
+            for name in seeds
+            if not name.endswith("?") or shape is Shape.CELL or _has_label_class(labels[0][1])
+        }
     if not sample.comparable:
         return Rule(dict.fromkeys(sorted(seeds), Role.COLUMN))
     pages, total = len({number for number, _ in labels}), pages_with.total()
@@ -126,6 +133,7 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         is_open = (share >= _PURE or one_offs < 1 - _PURE) and bool(seeds)
     else:
         is_open = share >= _PURE and (anchored or one_offs < _ONE_OFFS / 2) and one_offs <= _ONE_OFFS
+        is_open = is_open and (pages >= _FREQUENT * len(sample) or _looks_made_for_labels(labels[0][1]))
     if (
         is_open
         and shape is not Shape.INNER
@@ -144,13 +152,24 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     return rule
 
 
+def _looks_made_for_labels(label: Label) -> bool:
+    """Whether a slot that few pages have is the template's, and not some author's habit."""
+    place = label.slot[0]
+    is_designed = bool(
+        place and (place.marks or (place.parent and (place.parent.marks or place.parent.tag == "li")))
+    )
+    return _has_label_class(label) or (
+        is_designed and label.shape in (Shape.COLON, Shape.SPLIT, Shape.HEADING)
+    )
+
+
 def _is_lone_label(sample: Sample, labels: list[tuple[int, Label]], seeds: set[str]) -> bool:
     """Whether a slot that holds one text a page holds a label, which only the page's language changes."""
     label = labels[0][1]
     place = label.slot[0]
     if not place or not seeds:
         return False
-    if label.shape in (Shape.TERM, Shape.HEADER) or (_says_label(label) and place.tag not in ("b", "strong")):
+    if label.shape in (Shape.TERM, Shape.HEADER) or _has_label_class(label):
         return True
     by_language: dict[str | None, set[str]] = defaultdict(set)
     for number, other in labels:

@@ -78,6 +78,28 @@ def row_below(page: Page, row: Box) -> Box | None:
     return next((box for box in following if box.tag == "tr"), None)
 
 
+def single_row(page: Page, header: Box) -> Box | None:
+    """The row of values under a header row, when there is just one. More rows are other items."""
+    values = row_below(page, header)
+    if not values or page.boxes[values.index + 1].tag == "th":
+        return None
+    further = row_below(page, values)
+    is_header = (
+        further and further.end - further.start > 1 and all(c.tag == "th" for c in page.children(further))
+    )
+    return values if not further or is_header else None
+
+
+def has_row_to_itself(cell: Box) -> bool:
+    """Whether no cell follows, not even an empty one. Such a cell heads the rows below."""
+    row = cell.parent
+    if not row or (row.start, row.end) != (cell.start, cell.end):
+        return False
+    return not any(
+        isinstance(node, Element) and node.tag in ("td", "th", "dd") for node in cell.element.next_siblings
+    )
+
+
 def table_of(cell: Box) -> Box | None:
     return next((box for box in cell.lineage() if box.tag == "table"), None)
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.page import Page, join
 from sitecrawler.record import Value
-from sitecrawler.template.candidates import find_candidates
+from sitecrawler.template.candidates import Shape, find_candidates
 from sitecrawler.template.cues import is_chrome
 from sitecrawler.template.delimiters import Delimiters, Role
 from sitecrawler.template.facts import Fact, read_facts
@@ -55,11 +54,33 @@ class Template:
         template = set(range(len(view.texts))) - own
         return Clues(site_names, view.headline, next(view.at(self.body), None), template)
 
-    @cached_property
-    def _subtitles(self) -> list[Fact]:
-        return [fact for fact in self.facts if self.headline in fact.place.lineage()]
+    def forget(self, place: Place) -> None:
+        """Drops what was learned inside a place that turns out to hold other items."""
+        inside = set(place.walk())
+        rules = {slot: rule for slot, rule in self.delimiters.rules.items() if slot[0] not in inside}
+        self.delimiters, self.columns = Delimiters(rules), []
+        self.facts = [fact for fact in self.facts if fact.place not in inside]
+        self.region = self.tree if self.region in inside else self.region
 
-    @cached_property
+    def suits(self, view: View) -> bool:
+        """Whether a page of unusual structure still has this template's parts, and few labels besides."""
+        if not view.headline:
+            return False
+        if self.body:
+            return next(view.at(self.body), None) is not None
+        candidates = find_candidates(view)
+        labels = {delimiter.label for delimiter in self.delimiters.among(candidates)}
+        strange = sum(
+            label.shape in (Shape.COLON, Shape.TERM) and label not in labels for label in candidates
+        )
+        found = self.read(view)[1].keys() & self.columns
+        return len(found) >= max(2, strange, min(len(self.columns), 10) / 2)
+
+    @property
+    def _subtitles(self) -> list[Fact]:
+        return [fact for fact in self.facts if self.headline and self.headline in fact.place.lineage()]
+
+    @property
     def _facts_outside_headline(self) -> list[Fact]:
         return [fact for fact in self.facts if fact not in self._subtitles]
 
@@ -69,8 +90,12 @@ def positions_of(pairs: list[Pair]) -> set[int]:
     taken: set[int] = set()
     for pair in pairs:
         label = pair.delimiter.label
-        if not label.start and (label.end is None or pair.delimiter.role is not Role.STOP):
+        if not label.start:
             taken.update(range(label.first, label.last + 1))
-        if pair.delimiter.role is not Role.STOP or pair.delimiter.rule.new or is_chrome(label.name):
+        if (
+            pair.delimiter.role is not Role.STOP
+            or label.shape not in (Shape.LEAD, Shape.TURN)
+            or is_chrome(label.name)
+        ):
             taken.update(*pair.spans)
     return taken

@@ -1,6 +1,7 @@
 """Turns a run of texts into a cell: one text, or a list."""
 
 import re
+from collections.abc import Set
 from itertools import groupby
 
 from sitecrawler.page import BLOCK, LINE, Box, Text, join
@@ -17,6 +18,10 @@ def is_punctuation(text: str) -> bool:
     return len(text) < 16 and not any(map(str.isalnum, text))
 
 
+def is_phrase(text: Text) -> bool:
+    return len(text.text.encode()) >= _PHRASE_BYTES and text.box.tag != "li"
+
+
 def is_button(view: View, text: Text) -> bool:
     """A link that does something, and does not name something."""
     if not text.link:
@@ -26,7 +31,7 @@ def is_button(view: View, text: Text) -> bool:
     return view.is_fixed(text) and (text.link.element.attr("href") or "#").startswith(("#", "javascript:"))
 
 
-def without_boilerplate(view: View, texts: list[Text]) -> list[Text]:
+def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = frozenset()) -> list[Text]:
     """Drops what the template adds to a value: "Details", "read more", a standing offer."""
     if len(texts) < 2:
         return texts
@@ -34,9 +39,8 @@ def without_boilerplate(view: View, texts: list[Text]) -> list[Text]:
     dropped = False
     for text in texts[1:]:
         place = view.places[text.box.index]
-        if place and text.text in place.fixed and (place is not home or dropped):
-            is_phrase = len(text.text.encode()) >= _PHRASE_BYTES and text.box.tag != "li"
-            if text.link or is_phrase or (dropped and text.gap < LINE):
+        if text.text in trailers or (place and text.text in place.fixed and (place is not home or dropped)):
+            if text.link or is_phrase(text) or (dropped and text.gap < LINE):
                 dropped = True
                 continue
         if not (dropped and is_punctuation(text.text)):
