@@ -26,7 +26,8 @@ def hub_entries(page: Page, headline_end: int | None, body: list[Text], is_signe
 
     `is_signed` says that the page has a date or an author.
     """
-    if _prose(body) > _LONGEST_INTRODUCTION and _links_at_line_ends(page, body) < _MIN_CARDS:
+    is_dated_story = "article:published_time" in page.meta
+    if body and _has_long_passage(page, body, _SHORTEST_STORY if is_dated_story else _LONGEST_INTRODUCTION):
         return []
     entries = main_entries(page, NO_CLUES)
     if not entries or (entries[0].in_chrome and body):
@@ -41,7 +42,7 @@ def hub_entries(page: Page, headline_end: int | None, body: list[Text], is_signe
     weight = sum(entry.weight for entry in entries)
     if len(join(own).encode()) > min(_LONGEST_INTRODUCTION, weight):
         return []
-    if own and "article:published_time" in page.meta:
+    if own and is_dated_story:
         return []
     sentences = _prose([text for text in own if _SENTENCE_END.search(text.text)])
     if is_signed and headline_end:
@@ -59,8 +60,13 @@ def _prose(texts: list[Text]) -> int:
     return sum([size for text in texts if not text.link and (size := len(text.text.encode())) > _SENTENCE])
 
 
-def _links_at_line_ends(page: Page, body: list[Text]) -> int:
-    """How many links open or close a line among the body's texts, as a card's title does."""
-    region = body[0].box.around(body[-1].box)
-    pairs = pairwise(page.texts[region.start : region.end])
-    return sum([after.gap >= LINE for before, after in pairs if before.link or after.link])
+def _has_long_passage(page: Page, body: list[Text], size: int) -> bool:
+    """Whether so much of the body goes by with no link that opens or closes a line, as a card's title does."""
+    region, chosen = body[0].box.around(body[-1].box), set(body)
+    passage = 0
+    for text, following in pairwise([*page.texts[region.start : region.end], None]):
+        if text and text.link and (text.gap >= LINE or not following or following.gap >= LINE):
+            passage = 0
+        elif text and text in chosen and (passage := passage + len(text.text.encode())) > size:
+            return True
+    return False

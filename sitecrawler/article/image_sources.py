@@ -11,7 +11,7 @@ from sitecrawler.page import Page
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _SOURCES = "data-src data-original data-lazy-src data-actualsrc data-lazy data-url data-echo zoomfile file src".split()
 # An address may hold commas, so only white space ends it.
-_CANDIDATE = re.compile(r"[\s,]*(\S+?)(?:,(?:\s|$)|\s*$|\s+(?:(\d+)[.\d]*[wx])?[^,]*(?:,|$))")
+_CANDIDATE = re.compile(r"([^\s,]\S*)(?:(?<!,)\s+(\d*)[^,]*)?")
 _PIXELS = re.compile(r"\s*(\d{1,6})(?:\.\d*)?(?:px)?\s*$")
 _STYLED_SIZE = re.compile(r"(?<![-\w])(?:width|height):\s*(\d{1,6})px")
 _SIZE_IN_NAME = re.compile(r"[-_/](\d{2,4})x(\d{2,4})\b")
@@ -31,24 +31,32 @@ _PORTRAIT = mask("author", "advert")
 
 def picture_url(page: Page, img: Element, min_side: int = _MIN_LONG_SIDE) -> str | None:
     sides = _declared_sides(img)
+    if _is_small(sides, min_side):
+        return None
     source = _largest_in_sets(img) or next(filter(_is_real, map(img.attr, _SOURCES)), None)
     if not source:
         return None
     path = source.partition("?")[0].lower()
     if not sides and (named := _SIZE_IN_NAME.search(path)):
         sides = [int(side) for side in named.groups()]
-    if sides and (min(sides) < _MIN_SHORT_SIDE or (len(sides) > 1 and max(sides) < min_side)):
-        return None
+        if _is_small(sides, min_side):
+            return None
     # A story about a logo shows it large.
     if max(sides, default=0) < _LARGE_SIDE:
         classes = img.attr("class") or ""
-        names = f"{classes.lower()} {'/'.join(path.rsplit('/', 2)[-2:])}"
+        names = f"{classes.lower()} {'/'.join(path.rsplit('/', 2)[-2:])[-60:]}"
         if roles_in(classes) & _PORTRAIT or (_ORNAMENT.search(names) and not img.closest("figure")):
             return None
+    if source.startswith(("https://", "http://")):
+        return source.strip()
     url = page.resolve(source)
     if url and url.startswith("//"):
         return f"https:{url}"
     return url if url and (url.startswith(("http:", "https:", "file:")) or ":" not in url) else None
+
+
+def _is_small(sides: list[int], min_side: int) -> bool:
+    return bool(sides) and (min(sides) < _MIN_SHORT_SIDE or (len(sides) > 1 and max(sides) < min_side))
 
 
 def _is_real(source: str | None) -> bool:
@@ -65,7 +73,9 @@ def _largest_in_sets(img: Element) -> str | None:
     in_picture = isinstance(parent, Element) and parent.tag == "picture"
     for elements in ([img], parent.iter_elements("source") if parent and in_picture else []):
         sets = (value for element in elements for name in _SOURCE_SETS if (value := element.attr(name)))
-        candidates = [(int(size[:6] or 1), url) for value in sets for url, size in _CANDIDATE.findall(value)]
+        candidates = [
+            (int(size[:6] or 1), url.rstrip(",")) for value in sets for url, size in _CANDIDATE.findall(value)
+        ]
         candidates.sort(key=lambda candidate: -candidate[0])
         if url := next((url for _, url in candidates if _is_real(url)), None):
             return str(url)

@@ -51,7 +51,7 @@ class Picture:
 
 def find_images(page: Page, region: Box) -> list[Image]:
     """The large pictures in a region, such as a product's."""
-    return _captioned(page, list(_pictures(page, region, [])))
+    return _captioned(page, list(_pictures(page, region, [], range(region.start, region.end + 1))))
 
 
 def article_images(page: Page, headline_end: int | None, body: list[Text]) -> list[Image]:
@@ -77,21 +77,16 @@ def article_pictures(page: Page, headline_end: int | None, body: list[Text]) -> 
         region = region.parent
     is_story = region.parent and first - region.start <= _TEXTS_ABOVE_IN_STORY
     extent = range(region.start if is_story else first - _TEXTS_ABOVE_HEADLINE, story[-1] + 3)
-    pictures = _pictures(page, region, sorted([first, *story]))
-    return [picture for picture in pictures if picture.position in extent]
+    return list(_pictures(page, region, sorted([first, *story]), extent))
 
 
-def _pictures(page: Page, region: Box, story: list[int]) -> Iterator[Picture]:
+def _pictures(page: Page, region: Box, story: list[int], extent: range) -> Iterator[Picture]:
     """`story` has the positions of the main text. What holds some of that is no furniture."""
-    shown = [(img, url) for img in region.element.iter_elements("img") if (url := picture_url(page, img))]
-    if not shown:
+    if not (imgs := list(region.element.iter_elements("img"))):
         return
     layout = Layout(page, region)
-    stories = {text.link.element.attr("href") for text in page.texts[region.start : region.end] if text.link}
-    for img, url in shown:
-        link = img.closest("a[href]")
-        if link and _leads_away(page, link.attr("href") or "", stories) and not _has_figcaption(img):
-            continue
+    teased = {text.link.element.attr("href") for text in page.texts[region.start : region.end] if text.link}
+    for img in imgs:
         child, holder = img, None
         for element in islice(img.ancestors, _LEVELS):
             if not isinstance(element, Element):
@@ -102,11 +97,15 @@ def _pictures(page: Page, region: Box, story: list[int]) -> Iterator[Picture]:
                     break
             elif not holder:
                 child = element
-            if _is_furniture(element, box):
+            if (
+                (box and (box.start >= extent.stop or box.end < extent.start))
+                or _is_furniture(element, box)
+                or (element.tag == "a" and _leads_away(page, element, teased) and not _has_figcaption(img))
+            ):
                 holder = None
                 break
-        if holder:
-            yield Picture(img, url, holder, layout.position(holder, child))
+        if holder and (at := layout.position(holder, child)) in extent and (url := picture_url(page, img)):
+            yield Picture(img, url, holder, at)
 
 
 def _is_furniture(element: Element, box: Box | None) -> bool:
@@ -116,11 +115,12 @@ def _is_furniture(element: Element, box: Box | None) -> bool:
     return bool(roles_of(box) & (_NOT_CONTENT | _ASIDE * (box.end - box.start > _TEXTS_OF_FIGURE)))
 
 
-def _leads_away(page: Page, href: str, stories: set[str | None]) -> bool:
+def _leads_away(page: Page, link: Element, teased: set[str | None]) -> bool:
     """Whether the link around a picture makes it a teaser or a banner, and does not just enlarge it."""
+    href = link.attr("href") or ""
     if _IMAGE_LINK.search(href) or href == page.url:
         return False
-    return href in stories or not _PICTURE_PAGE.search(href)
+    return href in teased or not _PICTURE_PAGE.search(href)
 
 
 def _has_figcaption(img: Element) -> bool:

@@ -29,56 +29,74 @@ _BY_TAG = {
     "overlay": "dialog",
     "hidden": "noscript",
 }
-# Each pattern is matched at the start of a word of a name; web developers write English everywhere.
+# Web developers write English everywhere. These are whole words of a name, or two words run together;
+# a star stands for any further letters.
 _BY_NAME = {
-    "body": r"(article|post|entry|story|news|blog|text|main)-?(body|content|te?xt|detail)|rich-?(text|media)"
-    r"|prose\b|wysiwyg|markdown|trs-editor|zoom\b|body-?(text|copy|content)|paragraph|text-?(block|editor)",
-    "content": r"content|body\b|detail",
-    "article": r"arti(cle|kel)|post\b|entry|story\b|hentry",
-    "main": r"main\b|primary\b",
-    "lead": r"lead(text|in)?\b|lede|intro|standfirst|summary|sub-?(title|head|line)|de[c]?k\b|abstract"
-    r"|chap[oe]|vorspann|perex|ingress|excerpt|desc",
-    "title": r"title|headline|heading",
-    "header": r"header|masthead|head\b|hero|top-?bar",
-    "footer": r"foot(?!note|ball)|colophon|bottom\b|copyright|contentinfo",
-    "navigation": r"nav|\w*menu|\w*crumb|pag(er|inat|ing)|prev(ious)?\b|next\b|toolbar|skip",
-    "aside": r"side-?bar|aside|side\b|rail\b|complementary|secondary\b",
-    "widget": r"widget(?!-(container|wrap|span|type))",
-    "comments": r"comment(?!ary)|kommentar|disqus|repl(y|ies)|respond\b|discussion|testimonial",
-    "related": r"\w*related|recomm|popular|trending|more\b|read-?(more|also|next)|also\b|similar|latest"
-    r"|recent|recirc|outbrain|taboola|yarpp|hot\b|suggest|xg",
-    "card": r"card|teaser|tile|thumb|preview|slide|swiper|carousel",
-    "sharing": r"\w*shar(e|ing|iff)|social|follow|likes?\b|print\b|rating|vote|feedback|actions?\b|tools?\b",
-    "advert": r"ads?\b|adv|adsby|sponsor|promo|banner|werbung|anzeige|affiliate",
-    "appeal": r"cta\b|call-to|newsletter|subscri|sign-?up|opt-?in|donat|regist|log-?in|member|offer",
-    "button": r"btn|button",
-    "form": r"form\b|search|contact",
-    "overlay": r"modal|pop-?(up|over)|overlay|dialog|cookie|consent|gdpr|tooltip|drop-?down|lightbox",
-    "author": r"author|autor|byline|bio\b|writer|contributor|profile|vcard|about\b",
-    "date": r"date|time(stamp)?\b|publish|posted|updated",
-    "meta": r"\w*meta|info\b|source|origin|kicker|eyebrow|label|badge",
-    "tags": r"tags?\b|tagcloud|categor|topics?\b|keyword|taxonomy",
-    "caption": r"\w*caption|credit|cutline|legende?\b|bildunter|(img|image|pic|photo)-?(desc|te?xt|info|alt)",
-    "figure": r"figure|image|img|photo|pic(ture)?\b|gallery|video|player|media\b",
-    "embed": r"embed|twitter|tweet|instagram|tiktok",
-    "contents": r"toc\b|\w*toc\b|table-?of-?content|jump|anchor",
-    "notice": r"disclaim|disclos|notice|legal|statement|alert|warning",
-    "notes": r"footnote|fn\b|reflist|reference|citation|bibliogr|sources|endnote",
-    "questions": r"faq|accordion",
-    "box": r"pros\b|callout|infobox|factbox|takeaway|highlight|recipe",
-    "quotation": r"\w*quote",
-    "hidden": r"hidden$|hide$|sr-only|screen-?reader|visually|invisible$|d-none|offscreen",
+    "body": " ".join(
+        owner + part
+        for owner in "article post entry story news blog text main".split()
+        for part in "body content* text txt detail*".split()
+    )
+    + " richtext richmedia prose wysiwyg markdown trseditor zoom bodytext bodycopy paragraph* textblock texteditor",
+    "content": "content* body detail*",
+    "article": "article* artikel* post entry* story hentry",
+    "main": "main primary",
+    "lead": "lead leadtext leadin lede intro* standfirst summary subtitle subhead* subline deck dek abstract "
+    "chapo chapeau vorspann perex ingress excerpt desc*",
+    "title": "title* headline* heading*",
+    "header": "header* masthead head hero topbar",
+    "footer": "foot footer* colophon bottom copyright* contentinfo",
+    "navigation": "nav* menu* *menu *crumb *crumbs pager paginat* paging prev previous next toolbar skip",
+    "aside": "sidebar* aside side rail complementary secondary",
+    "widget": "widget*",
+    "comments": "comment comments commentlist commentform kommentar* disqus reply replies respond discussion "
+    "testimonial* pinglun",
+    "related": "related* *related recomm* popular trending more readmore readalso readnext also similar latest "
+    "recent* recirc* outbrain taboola yarpp hot suggest* xg xgyd xiangguan tuijian",
+    "card": "card* teaser* tile* thumb* preview slide* swiper carousel",
+    "sharing": "share* *share sharing shariff social* follow like likes print rating* vote feedback action "
+    "actions tool tools",
+    "advert": "ad ads adv advert* adsbygoogle sponsor* promo* banner* werbung anzeige affiliate",
+    "appeal": "cta callto* newsletter* subscri* signup optin donat* regist* login member* offer*",
+    "button": "btn button*",
+    "form": "form search* contact*",
+    "overlay": "modal popup popover overlay dialog cookie* consent gdpr tooltip dropdown lightbox",
+    "author": "author* autor* byline* bio writer* contributor* profile vcard about",
+    "date": "date* time timestamp publish* posted updated",
+    "meta": "meta* *meta info source origin kicker eyebrow label badge",
+    "tags": "tag tags tagcloud categor* topic topics keyword* taxonomy",
+    "caption": "caption* *caption credit* cutline legend legende bildunter* imgdesc* imgtext imginfo imagedesc* "
+    "imagetext imageinfo picdesc* pictext picinfo photodesc*",
+    "figure": "figure image* img* photo* pic picture gallery video* player media",
+    "embed": "embed* twitter tweet instagram tiktok",
+    "contents": "toc *toc tableof* jump* anchor*",
+    "notice": "disclaim* disclos* notice legal statement alert warning",
+    "notes": "footnote* fn reflist reference* citation* bibliogr* sources endnote*",
+    "questions": "faq* accordion*",
+    "box": "pros callout* infobox factbox takeaway* highlight* recipe*",
+    "quotation": "quote* *quote",
+    "hidden": "sronly screenreader* visually* offscreen",
 }
 ROLES = {role: 1 << bit for bit, role in enumerate(_BY_TAG | _BY_NAME)}
 
 _TAG_ROLES = {tag: ROLES[role] for role, tags in _BY_TAG.items() for tag in tags.split()}
-_NAME = re.compile(r"\b(?:" + "|".join(f"(?P<{role}>{words})" for role, words in _BY_NAME.items()) + ")")
-_WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
-# Names that tell of a post's topic, a layout's state or a style, and not of the element's purpose.
-_IDLE_NAME = re.compile(
-    r"(category|tag|has|no|with|is|not|overflow|bg|border|font|elementor|hljs|token)-|.*-(with|has|no)-|.*overflow|text-(?!bl|co|ed)|.*[:\[(]"
+_WORD_ROLES = {word: ROLES[role] for role, words in _BY_NAME.items() for word in words.split()}
+_STEMS = tuple(word[:-1] for word in _WORD_ROLES if word.endswith("*"))
+_ENDINGS = tuple(word[1:] for word in _WORD_ROLES if word.startswith("*"))
+# The words that mean something else together with the next.
+_FIRST_HALVES = frozenset(
+    "article post entry story news blog text main rich trs body sub top call sign opt log pop drop img image pic "
+    "photo table sr screen".split()
 )
+_HIDING_NAMES = frozenset({"hidden", "hide", "invisible", "d-none", "is-hidden"})
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall
+# Names that tell of a post's topic, a layout's state or a style, and not of the element's purpose.
+_IDLE_PREFIXES = tuple(
+    f"{word}-" for word in "category tag is not overflow bg border font elementor hljs token".split()
+)
+_IDLE_WORDS = frozenset({"with", "has", "no"})
 _LONGEST_NAME = 80
+_LANDMARK_TAGS = frozenset({"div", "section", "article", "aside", "header", "footer", "main"})
 
 
 def mask(*roles: str) -> int:
@@ -94,27 +112,49 @@ def roles_of(box: Box) -> int:
     roles = _TAG_ROLES.get(box.tag, 0)
     if box.classes:
         roles |= roles_in(box.classes)
-    # A heading's id repeats its words.
-    if (name := attr("itemprop") or attr("role") or box.id or attr("data-testid")) and name.count("-") < 4:
-        roles |= roles_in(name)
-    if ((style := attr("style")) and "display:none" in style.replace(" ", "")) or attr("hidden") is not None:
+    name = box.id
+    if box.tag in _LANDMARK_TAGS:
+        name = attr("itemprop") or attr("role") or name or attr("data-testid")
+        if attr("hidden") is not None:
+            roles |= ROLES["hidden"]
+    if name and name.count("-") < 4:  # A longer id repeats a heading's words.
+        roles |= _roles_in_name(name)
+    if (style := attr("style")) and "display:none" in style.replace(" ", ""):
         roles |= ROLES["hidden"]
     return roles
 
 
 @lru_cache(maxsize=8192)
 def roles_in(names: str) -> int:
-    """The roles that a class attribute, or any other list of names, speaks of."""
+    """The roles that a class attribute speaks of."""
     roles = 0
     for name in names.split():
-        roles |= _roles_in_name(name[:_LONGEST_NAME])
+        if ":" not in name and "[" not in name and "(" not in name:  # Utility classes, like md:w-[4px].
+            roles |= _roles_in_name(name)
     return roles
 
 
 @lru_cache(maxsize=16384)
 def _roles_in_name(name: str) -> int:
-    roles = 0
-    if not _IDLE_NAME.match(name):
-        for word in _NAME.finditer(_WORD_GAP.sub("-", name).lower()):
-            roles |= ROLES[str(word.lastgroup)]
+    if name in _HIDING_NAMES:
+        return ROLES["hidden"]
+    if name.startswith(_IDLE_PREFIXES):
+        return 0
+    roles, previous = 0, ""
+    for word in map(str.lower, _WORDS(name, 0, _LONGEST_NAME)):
+        if word in _IDLE_WORDS:
+            break
+        roles |= _roles_of_word(word)
+        if previous in _FIRST_HALVES:
+            roles |= _roles_of_word(previous + word)
+        previous = word
     return roles
+
+
+@lru_cache(maxsize=16384)
+def _roles_of_word(word: str) -> int:
+    if word in _WORD_ROLES:
+        return _WORD_ROLES[word]
+    if word.startswith(_STEMS):
+        return _WORD_ROLES[max(filter(word.startswith, _STEMS), key=len) + "*"]
+    return _WORD_ROLES["*" + next(filter(word.endswith, _ENDINGS))] if word.endswith(_ENDINGS) else 0
