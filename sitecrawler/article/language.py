@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml.detect import detect_language
+from turbohtml.detect import LanguageMatch, detect_language
 
 from sitecrawler.page import Page
 
@@ -32,6 +32,7 @@ _HANGUL_OR_KANA = re.compile(r"([\u3041-\u3096\u30a1-\u30fa]+)|([\uac00-\ud7a3]+
 _WORD = re.compile(r"[^\W\d_\u3041-\ud7af]{2,}")
 
 _SAMPLE = 600  # Characters. The detector's time grows with its input, and its accuracy stops here.
+_GLANCE = 150  # Enough to confirm what the page declares, as most pages do rightly.
 _CJK_PER_WORD = 0.5  # Chinese and Japanese pages quote much code and English; the reverse is rare.
 # Japanese prose is half kana. Chinese quotes names in katakana, but little of the grammar, which is hiragana.
 _KANA_SHARE = 0.3
@@ -48,8 +49,10 @@ def find_language(page: Page, text: str) -> str | None:
     declared = declared_language(page)
     if cjk := cjk_language(sample, declared):
         return cjk
+    if declared and len(sample) > _GLANCE and _code(detect_language(sample[-_GLANCE:])) == declared:
+        return declared
     match = detect_language(sample)
-    found = _SHORT_CODES.get(match.language or "", match.language)
+    found = _code(match)
     if not declared:
         return found if match.confidence >= _LIKELY else None
     is_modelled = declared in _SHORT_CODES.values()
@@ -69,6 +72,10 @@ def declared_locale(page: Page) -> str:
     root = page.document.find("html")
     tag = root and (root.attr("lang") or root.attr("xml:lang"))
     return (tag or page.meta.get("content-language") or page.meta.get("og:locale") or "").strip().lower()
+
+
+def _code(match: LanguageMatch) -> str | None:
+    return _SHORT_CODES.get(match.language or "", match.language)
 
 
 def _sample(text: str) -> str:

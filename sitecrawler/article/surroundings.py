@@ -35,7 +35,7 @@ _ABOVE = 12
 _HEAD = 20
 _TAIL = 30
 _AFTER = 35
-_MARGIN = 24
+_MARGIN = 24  # A sidebar with no more texts may be the article's own margin.
 _PARAGRAPHS = 3  # An area also ends after this many paragraphs.
 _LONGEST_HEADING = 30
 _LONGEST_LINE = 600  # Characters. Of a longer line only the two ends are read.
@@ -53,7 +53,7 @@ class Line(NamedTuple):
 class Surroundings:
     """Each area is read when first asked for, without the comments, teasers and menus in it."""
 
-    def __init__(self, page: Page, title: Title | None, body: list[Text]) -> None:
+    def __init__(self, page: Page, title: Title | None, body: tuple[Text, ...]) -> None:
         self.page = page
         self.title = title
         self.body = body
@@ -157,6 +157,11 @@ class Surroundings:
             return text.box.start
 
 
+@lru_cache(maxsize=1)  # A page's authors and its date are read one after the other, from the same lines.
+def surroundings(page: Page, title: Title | None, body: tuple[Text, ...]) -> Surroundings:
+    return Surroundings(page, title, body)
+
+
 def _is_in_masthead(box: Box, headline: Box) -> bool:
     shared = box.around(headline)
     if any(outer.tag == "article" for outer in shared.lineage()):
@@ -180,7 +185,6 @@ def _is_elsewhere(box: Box) -> bool:
         or (key and _names_elsewhere(key))
     ):
         return True
-    # A small sidebar may be the article's own margin.
     return box.end - box.start > _MARGIN and "sidebar" in f"{classes} {key}"
 
 

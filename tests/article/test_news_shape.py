@@ -40,15 +40,30 @@ CHINESE = {
 }
 
 
-@pytest.mark.parametrize(
+def pages(parts, authors):
+    for author, n in zip(authors, random.Random(1).sample(range(2, 29), len(authors)), strict=True):
+        filled = {key: part.format(n=n, author=author) for key, part in parts.items()}
+        yield extract(PAGE.format(**filled)), filled | {"author": author, "date": f"2024-05-{n:02}"}
+
+
+in_each_language = pytest.mark.parametrize(
     ("parts", "authors"),
     [(ENGLISH, ["Mara Lindqvist", "Tom O'Dea", "Ana Ruiz"]), (CHINESE, ["林晓峰", "何静", "欧阳文博"])],
     ids=["en", "zh"],
 )
-def test_a_short_story_keeps_its_own_headline_byline_date_and_text(parts, authors):
-    for author, n in zip(authors, random.Random(1).sample(range(2, 29), len(authors)), strict=True):
-        filled = {key: part.format(n=n, author=author) for key, part in parts.items()}
-        record = extract(PAGE.format(**filled))
-        assert (record.title, record.authors) == (filled["headline"], [author])
-        assert record.published == f"2024-05-{n:02}"
-        assert record.text == filled["story"]
+
+
+@in_each_language
+def test_a_short_story_keeps_its_own_headline_byline_and_date(parts, authors):
+    for record, true in pages(parts, authors):
+        assert (record.title, record.authors, record.published) == (
+            true["headline"],
+            [true["author"]],
+            true["date"],
+        )
+
+
+@in_each_language
+def test_the_text_is_the_two_sentences(parts, authors):
+    for record, true in pages(parts, authors):
+        assert record.text == true["story"]

@@ -49,6 +49,8 @@ def western_authors(around: Surroundings, outlets: set[str], *, is_east_asian: b
             len(printed) > len(stated) or _differ(stated, printed)
         )
         return foreign(printed) if is_credited else stated
+    if not is_east_asian and _has_person(foreign(printed)):
+        return foreign(printed)
     marked = _marked([*top, *around.above_headline])
     tagged = [foreign(_declared([value])) for value in foreign(meta_authors(page))]
     reliable = [stated, foreign(printed), foreign(marked), *tagged]
