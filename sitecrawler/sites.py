@@ -18,6 +18,7 @@ _KEYS = (*NAMES, "rename", "drop", "order", "delimiters", "pin", "settings", "sc
 _SITE_NAME = re.compile(r"\w[\w.-]*")
 # What the parser's message does not say, by the mark that it leaves on the line.
 _HINTS = {
+    "[\u00a0\u3000]": "The line has a no-break or full-width space; retype it as a plain one.",
     "[“”‘’＝，]": 'Use plain quotes and signs (" = ,), not typographic or full-width ones.',
     r'"[^"]*\\': "Put text with backslashes in single quotes: 'C:\\pages'.",
     r"""^[^"'=#]*[^\x00-\x7f]|[{,]\s*[^\x00-\x7f]""": "Put names that are not plain ASCII in double quotes.",

@@ -1,6 +1,7 @@
 """`scrapy evaluate FEED CHECKED`"""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from sitecrawler.evaluation.scores import Evaluation, evaluate
+from sitecrawler.evaluation.scores import Evaluation, evaluate, looks_reformatted
 from sitecrawler.evaluation.tables import read_table
 from sitecrawler.extensions.terminal import fit, printable, width
 from sitecrawler.outcome import InputError
@@ -46,6 +47,8 @@ class Command(ScrapyCommand):
             print(f"Error: {printable(str(error))}", file=sys.stderr)
             self.exitcode = 2
             return
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows is not UTF-8.
         print("\n".join([*_table(result), *_remarks(result, opts.errors)]))
         self.exitcode = int((result.total.f1 or 0) < opts.at_least)
 
@@ -67,6 +70,11 @@ def _remarks(result: Evaluation, most: int) -> Iterator[str]:
     if result.missing_columns:
         yield printable(f"Checked columns that the feed lacks: {', '.join(result.missing_columns)}")
     for name, score in result.fields.items():
+        if count := sum(looks_reformatted(wanted, got) for _, wanted, got in score.mistakes):
+            yield printable(
+                f"{name}: {count} counted as wrong look like the feed's number or date in another format. "
+                "If a spreadsheet changed them, import the column as text."
+            )
         for key, wanted, got in score.mistakes[:most]:
             yield printable(
                 f"{name}: checked {wanted[:VALUE_LENGTH]!r}, feed {got[:VALUE_LENGTH]!r} at {key}"

@@ -13,7 +13,10 @@ from sitecrawler.outcome import InputError
 from sitecrawler.template.overrides import plain_name
 
 # No leading zero: 007 is a code, and not the number 7.
-_NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d*)(\.\d+)?")
+_NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d*)(\.\d+)?(E[+-]\d\d)?")
+_DIGITS = re.compile(r"\d+")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_SERIAL_DATE = re.compile(r"\d{5}([.,]\d+)?")
 
 
 @dataclass
@@ -90,6 +93,15 @@ def evaluate(feed: list[Row], checked: list[Row], key: str) -> Evaluation:
     if len(result.missing_rows) == len(done):
         raise InputError(f"The feed has none of the checked rows: no {key} is {checked[0][key]!r}, for one.")
     return result
+
+
+def looks_reformatted(wanted: str, got: str) -> bool:
+    """Whether a spreadsheet may have respelt the feed's number or date. 01/02 and 1.200 cannot be told."""
+    if _ISO_DATE.match(got):
+        year, _, day = (int(part) for part in got[:10].split("-"))
+        return bool(_SERIAL_DATE.fullmatch(wanted)) or {year, day} <= set(map(float, _DIGITS.findall(wanted)))
+    ours, theirs = ("".join(_DIGITS.findall(text)).strip("0") for text in (wanted, got))
+    return bool(ours) and ours == theirs and not any(char.isalpha() for char in wanted.replace("E+", ""))
 
 
 def _row_key(text: str) -> str:

@@ -1,6 +1,7 @@
 """Crawls one site, or reads its saved pages, and yields each page to the pipelines."""
 
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -52,7 +53,7 @@ class SiteSpider(Spider):
         spider.source = find_start(spider.arguments.url)
         if isinstance(spider.source, WebStart) and spider.source.credentials:
             user, password = spider.source.credentials
-            host = urlsplit(str(spider.source)).hostname
+            host = urlsplit(str(spider.source)).netloc
             settings.setdict(
                 {"HTTPAUTH_USER": user, "HTTPAUTH_PASS": password, "HTTPAUTH_DOMAIN": host}, "spider"
             )
@@ -87,7 +88,8 @@ class SiteSpider(Spider):
         page: Page | None = response.meta.pop("page", None)
         if "fallbacks" in response.meta:
             for address in self._named_sitemaps or ["/sitemap.xml"]:
-                self.plan.add_sitemap(urljoin(response.url, address))
+                with suppress(ValueError):
+                    self.plan.add_sitemap(urljoin(response.url, address))
         if page is None or not isinstance(response, TextResponse):
             return self._skip(links.NOT_HTML, response.url)
         if target := links.refresh_target(page):

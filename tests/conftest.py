@@ -1,0 +1,25 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.e2e.harness")
+
+from tests.e2e.harness import Project, Server  # noqa: E402
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def serve():
+    """Starts loopback servers that last as long as the test."""
+    servers = []
+
+    def start(pages, **options):
+        servers.append(Server(pages, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
