@@ -53,7 +53,7 @@ class Line(NamedTuple):
 class Surroundings:
     """Each area is read when first asked for, without the comments, teasers and menus in it."""
 
-    def __init__(self, page: Page, title: Title | None, body: tuple[Text, ...]) -> None:
+    def __init__(self, page: Page, title: Title | None, body: list[Text]) -> None:
         self.page = page
         self.title = title
         self.body = body
@@ -155,11 +155,6 @@ class Surroundings:
             return self.page.texts.index(text, text.box.start)
         except ValueError:
             return text.box.start
-
-
-@lru_cache(maxsize=1)  # A page's authors and its date are read one after the other, from the same lines.
-def surroundings(page: Page, title: Title | None, body: tuple[Text, ...]) -> Surroundings:
-    return Surroundings(page, title, body)
 
 
 def _is_in_masthead(box: Box, headline: Box) -> bool:

@@ -5,7 +5,7 @@ from sitecrawler.article.authors.western import western_authors
 from sitecrawler.article.clues import NO_CLUES, Clues
 from sitecrawler.article.language import cjk_language
 from sitecrawler.article.site_names import letters, site_names
-from sitecrawler.article.surroundings import surroundings
+from sitecrawler.article.surroundings import Surroundings
 from sitecrawler.article.title import Title
 from sitecrawler.page import Page, Text
 
@@ -18,7 +18,7 @@ _SAMPLE_LENGTH = 40
 
 def find_authors(page: Page, title: Title | None, body: list[Text], clues: Clues = NO_CLUES) -> list[str]:
     """The authors' names as printed, in order."""
-    around = surroundings(page, title, tuple(body))
+    around = Surroundings(page, title, body)
     outlets = site_names(page, clues)
     openings = [text.text[:_SAMPLE_LENGTH] for text in body[:_SAMPLE_TEXTS]]
     language = cjk_language(" ".join([title.text if title else "", *openings])) or ""

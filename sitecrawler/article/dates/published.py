@@ -11,7 +11,7 @@ from sitecrawler.article.dates.forms import Printed, Stamp, fold, full_dates, ma
 from sitecrawler.article.dates.relative import partial_dates
 from sitecrawler.article.language import declared_locale
 from sitecrawler.article.site_names import width
-from sitecrawler.article.surroundings import Line, Surroundings, surroundings
+from sitecrawler.article.surroundings import Line, Surroundings
 from sitecrawler.article.title import Title
 from sitecrawler.page import Page, Text
 
@@ -31,7 +31,7 @@ _CLOCK_DRIFT = timedelta(minutes=5)
 
 def find_published(page: Page, title: Title | None, body: list[Text], clues: Clues = NO_CLUES) -> str | None:
     """ISO 8601, with the time and the zone if the page gives them."""
-    stamp = _Dates(surroundings(page, title, tuple(body))).published()
+    stamp = _Dates(Surroundings(page, title, body)).published()
     return stamp.isoformat() if stamp else None
 
 
