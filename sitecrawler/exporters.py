@@ -60,7 +60,7 @@ class JsonLinesExporter(_Exporter):
             "ensure_ascii": not self.charset.startswith("utf"),
             "indent": self.json_indent(),
         }
-        self._encoder = ScrapyJSONEncoder(**(defaults | self._kwargs | {"allow_nan": False}))
+        self._encoder = ScrapyJSONEncoder(allow_nan=False, **(defaults | self._kwargs))
 
     def json_indent(self) -> int | None:
         return None

@@ -36,6 +36,12 @@ def test_any_labels_and_values_read_back(exporter_class, tmp_path_factory, field
     assert {name: row[name] for name in fields} == {name: cells.cell(value) for name, value in fields.items()}
 
 
+def test_a_label_is_no_formula_either(tmp_path):
+    read_back(exporters.CsvExporter, Record("u", fields={"=Sum": "-5"}), tmp_path / "feed")
+    header, row = (tmp_path / "feed").read_text(encoding="utf-8-sig").splitlines()
+    assert (header.split(",")[2], row.split(",")[2]) == ("'=Sum", "-5")
+
+
 @pytest.mark.parametrize("exporter_class", EXPORTERS)
 def test_what_a_format_cannot_hold_does_not_lose_the_row(exporter_class, tmp_path):
     record = Record("u", "Bell\x07", {"Size": "M"}, metadata={"a b": ["\ud83d", float("nan")]})

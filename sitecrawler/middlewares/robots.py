@@ -40,7 +40,8 @@ class RobotsMiddleware:
 
     async def _fetch(self, origin: str, cause: Request) -> RobotParser | None:
         crawler = self._crawler
-        request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"is_robotstxt_request": True})
+        login = {key: value for key, value in cause.meta.items() if key.startswith("http_")}
+        request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"is_robotstxt_request": True, **login})
         try:
             response = await crawler.engine.download_async(request)
         except IgnoreRequest:  # Redirects that lead nowhere: there is no such file.

@@ -88,7 +88,7 @@ class LearnPipeline:
             if self.model.types:
                 outcome.note(crawler, f"Model: reused {self.path}")
             return
-        left_out = stats.get_value(outcome.PARTIAL) or stats.get_value(outcome.WAITING)
+        left_out = stats.get_value(outcome.PARTIAL)
         as_asked = self._relearn and any(not each.short for each in kinds)
         trusted = reason == "finished" and kinds and (as_asked or not left_out)
         if self._file.would_lose(self.model) and not trusted:

@@ -51,18 +51,10 @@ class SiteSpider(Spider):
         defaults = {name: settings.getint(setting) or None for name, setting in by_settings.items()}
         spider.arguments = Arguments.read(defaults | cls.site.arguments | given)
         spider.source = find_start(spider.arguments.url)
-        if isinstance(spider.source, WebStart) and spider.source.credentials:
-            user, password = spider.source.credentials
-            host = urlsplit(str(spider.source)).netloc
-            settings.setdict(
-                {"HTTPAUTH_USER": user, "HTTPAUTH_PASS": password, "HTTPAUTH_DOMAIN": host}, "spider"
-            )
         crawler.signals.connect(spider._robots_parsed, signals.robots_parsed)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        if self.arguments.depth is not None or self.arguments.allow or self.arguments.deny:
-            self.crawler.stats.set_value(outcome.PARTIAL, True)
         if isinstance(self.source, Path):
             for item in self._saved_pages(self.source):
                 yield item
@@ -71,6 +63,7 @@ class SiteSpider(Spider):
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1
         self.plan = Plan(str(self.source), self.arguments, window, partial(outcome.skip, self.crawler))
         self._named_sitemaps: list[str] = []
+        self._login = _login_meta(self.source)
         yield self._start_request(self.source.candidates)
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
@@ -82,6 +75,11 @@ class SiteSpider(Spider):
             self.logger.exception("Cannot read %s", response.url)
             self._skip(outcome.BUG, response.url)
         yield from self._due_requests()
+
+    def closed(self, reason: str) -> None:
+        given, pages = self.arguments, self.crawler.stats.get_value(outcome.PAGES, 0)
+        if pages == given.limit or given.depth is not None or given.allow or given.deny:
+            self.crawler.stats.set_value(outcome.PARTIAL, True)
 
     def _read(self, response: Response) -> Page | None:
         link: Link = response.meta["link"]
@@ -139,14 +137,14 @@ class SiteSpider(Spider):
 
     def _request(self, link: Link) -> Request:
         headers = {"Referer": link.referrer} if link.referrer else None
-        meta = {"link": link, "anchor": link.anchor}
+        meta = {"link": link, "anchor": link.anchor, **self._login}
         return Request(
             link.url, self.parse, headers=headers, meta=meta, errback=self._failed, dont_filter=True
         )
 
     def _due_requests(self) -> Iterator[Request]:
         if url := self.plan.due_sitemap():
-            meta = {"dont_parse": True}
+            meta = {"dont_parse": True, **self._login}
             yield Request(url, self._parse_sitemap, meta=meta, errback=self._after_sitemap, dont_filter=True)
         yield from map(self._request, self.plan.due_links())
         self.crawler.stats.set_value(outcome.WAITING, self.plan.waiting)
@@ -183,3 +181,11 @@ class SiteSpider(Spider):
     def _skip(self, reason: str, url: str) -> Page | None:
         outcome.skip(self.crawler, reason, urls.clean(url) or url)
         return None
+
+
+def _login_meta(start: WebStart) -> dict[str, str]:
+    """On each request rather than in the settings, which Scrapy writes to the log."""
+    if not start.credentials:
+        return {}
+    user, password = start.credentials
+    return {"http_user": user, "http_pass": password, "http_auth_domain": urlsplit(str(start)).netloc}
