@@ -86,7 +86,7 @@ class Sample:
         for (tag, classes, id_), boxes in alike.items():
             for mark in marks_of(classes, id_):
                 pages_with[tag, mark].update([number for number, _ in boxes])
-        pages, steps = self[place].pages, set()
+        pages, steps = self[place].pages, set[tuple[str, tuple[str, ...]]]()
         for tag, classes, id_ in sorted(alike, key=lambda key: (-len(alike[key]), str(key))):
             counts = {mark: len(pages_with[tag, mark]) for mark in marks_of(classes, id_)}
             steady = [mark for mark, count in counts.items() if count >= _STEADY * pages]

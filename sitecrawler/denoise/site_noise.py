@@ -13,8 +13,10 @@ _STILL = 0.05  # A place with less entropy is the same on every page.
 _REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region holds this much.
 _BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
 _REPEATED = 1.5  # Elements under a mean parent.
+_SOMETIMES_REPEATED = 1.1  # Enough for what opens with a link, as other items do.
 _MOST = 0.6
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
+_LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
 _TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
 _LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
@@ -102,12 +104,14 @@ def main_text_place(sample: Sample, region: Place) -> Place:
 
 def is_cards(sample: Sample, place: Place) -> bool:
     """Whether a place repeats one small template: other items, reviews, the rows of a list."""
-    if place.tag in _PROSE_TAGS - {"a"} or not place.children:
+    if place.tag in _PROSE_TAGS - {"a"} or not place.children or not place.parent:
         return False
     boxes = [entry for twin in _twins(place) for entry in sample[twin].boxes]
-    if len(boxes) < _REPEATED * len({box.parent for _, box in boxes}):
-        return False
+    per_parent = len(boxes) / len({box.parent for _, box in boxes})
     boxes = sorted(boxes, key=lambda entry: entry[0])[:_EXAMINED]
+    opens_with_link = all(sample.pages[number].texts[box.start].link for number, box in boxes)
+    if per_parent < (_SOMETIMES_REPEATED if opens_with_link else _REPEATED):
+        return False
     parts: Counter[object] = Counter()
     lines = 0
     for number, box in boxes:
@@ -115,7 +119,8 @@ def is_cards(sample: Sample, place: Place) -> bool:
         # A row's cells are one place, so they are told apart by their order.
         cells = range(sum(text.gap == CELL for text in texts[:4]))
         parts.update({*((text.box.tag, text.box.classes, text.box is box) for text in texts), *cells})
-        lines += any(text.gap >= CELL for text in texts[1:]) or box.element.find("img") is not None
+        parts["thumbnail"] += (has_picture := box.element.select_one("a img") is not None)
+        lines += has_picture or any(text.gap >= CELL for text in texts[1:])
     steady = sum(count >= _MOST * len(boxes) for count in parts.values())
     return steady >= 2 and lines >= _MOST * len(boxes) and not _opens_with_labels(sample, boxes)
 
@@ -142,7 +147,7 @@ def _opens_with_labels(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
             if repeats[text.text] > max(1, len(firsts) / 2) or not any(map(str.isalpha, text.text)):
                 continue
             if text.link:
-                labelled += bool(place and text.text in place.fixed and box.end - box.start <= 3)
+                labelled += bool(place and text.text in place.fixed and box.tag in _TABLE_PARTS | {"dl"})
             elif sample.comparable:
                 labelled += bool(place and sample[place].texts[text.text] > 1) or _has_colon(text.text)
             else:
@@ -156,7 +161,7 @@ def _has_colon(text: str) -> bool:
 
 def repeats(sample: Sample, place: Place) -> bool:
     boxes = sample[place].boxes
-    return len(boxes) >= _REPEATED * len({box.parent for _, box in boxes})
+    return place.parent is not None and len(boxes) >= _REPEATED * len({box.parent for _, box in boxes})
 
 
 def _within(place: Place, outer: Place) -> bool:
@@ -216,7 +221,7 @@ def periphery(sample: Sample, headline: Place | None, region: Place) -> set[Plac
 
 
 def _is_linked_cards(sample: Sample, place: Place) -> bool:
-    if not sample[place].link_length or not is_cards(sample, place):
+    if not sample[place].length or not is_cards(sample, place):
         return False
     boxes = sample[place].boxes[:_EXAMINED]
     return sum(_has_link(sample.pages[number], box) for number, box in boxes) >= 0.8 * len(boxes)
@@ -240,7 +245,10 @@ def _chrome(sample: Sample, place: Place, in_region: bool) -> str | None:
     tally = sample[place]
     if sample.comparable and tally.pages > 2 and tally.variety < _STILL:
         # A label, a header row or one pair is constant too, but small.
-        if not in_region or (_size(sample, place) > 3 and not _is_table(sample, place)):
+        is_banner = not in_region and place.parent is not None and _size(sample, place.parent) > _LARGE
+        if (is_banner and place.tag not in _LABEL_TAGS) or (
+            _size(sample, place) > 3 and not _is_table(sample, place)
+        ):
             return "constant"
     elif not (in_region and sample.comparable) and (place.tag == "footer" or _CHROME.search(words_of(place))):
         return "navigation"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import islice
 from os.path import commonprefix
 
 from sitecrawler.denoise.pattern_tree import Place
@@ -137,7 +138,7 @@ def _without_title(text: str, title: str) -> str:
     length = len(commonprefix([text[start:], title]))  # noqa: RUF071 (letters, not paths)
     while length and title[length : length + 1].isalnum():
         length -= 1
-    if 2 * length < len(title) and not (length > 1 and _ANY_CJK.match(title)):
+    if 2 * length < len(title) and not (length > 1 and _ANY_CJK.search(title[:length])):
         return text
     before, after = _LEADS_TO_TITLE.sub("", text[:start]), _FOLLOWS_TITLE.sub("", text[start + length :])
     return f"{before} {after}" if length else text
@@ -263,19 +264,28 @@ def _without_colon(view: View, position: int) -> Label | None:
     parent = box.parent
     if not parent or text.link:
         return None
+    stands_out = bool(box.classes) or box.tag in ("b", "strong")
     if parent.start == position:
-        return _label(view, text.text, Shape.LEAD, position, position)
+        takes_turns = stands_out and _has_like_sibling(view, box, parent)
+        return _label(view, text.text, Shape.TURN if takes_turns else Shape.LEAD, position, position)
     if _is_caption(texts, position, parent):
         return _label(view, text.text, Shape.CAPTION, position, position)
     # Bold type within a sentence is emphasis.
-    opens_phrase = (
-        text.gap >= LINE
-        or box.classes
-        or (box.tag in ("b", "strong") and texts[position - 1].box is not parent)
-    )
-    if box.end < parent.end and box.tag != "li" and opens_phrase:
+    opens_phrase = text.gap >= LINE or box.classes or (stands_out and texts[position - 1].box is not parent)
+    if (
+        opens_phrase
+        and box.tag != "li"
+        and (box.end < parent.end or (stands_out and parent.end - parent.start > 2))
+    ):
         return _label(view, text.text, Shape.TURN, position, position)
     return None
+
+
+def _has_like_sibling(view: View, box: Box, parent: Box) -> bool:
+    if parent.end - parent.start < 3:
+        return False
+    siblings = islice(view.page.children(parent), 1, _MOST_TEXTS)
+    return any(other.tag == box.tag and other.classes == box.classes for other in siblings)
 
 
 def _is_heading(texts: list[Text], box: Box) -> bool:
@@ -334,7 +344,9 @@ def _whole(view: View, box: Box) -> Label | None:
         elif box.tag == "td" and any(text.link or text.gap > LINE for text in own[1:]):
             return None
     shape = Shape.TERM if box.tag in _TERM_TAGS else Shape.HEADING
-    if box.tag == "td" and box.parent and not has_row_to_itself(box):
+    if box.tag == "th" and has_row_to_itself(box):
+        shape = Shape.HEADING
+    elif box.tag == "td" and box.parent and not has_row_to_itself(box):
         shape = Shape.CELL if box.parent.start == box.start else Shape.TURN
     if not own or (shape in (Shape.HEADING, Shape.TURN) and _leads_away(own[0])):
         return None

@@ -81,7 +81,9 @@ class Delimiters:
         for label in candidates:
             rule = self.rules.get(label.slot, _NO_RULE)
             role = Role.COLUMN if label.name in extra else rule.labels.get(label.name)
-            if not role and (rule.new or (label.name, label.shape) in self._anywhere):
+            if not role and (
+                (rule.new and is_wordy(label.name)) or (label.name, label.shape) in self._anywhere
+            ):
                 is_value = label.shape is Shape.TURN and found and follows(label, found[-1].label)
                 role = None if is_value else Role.STOP if is_chrome(label.name) else rule.new or Role.PROSE
             if not role and rule is _NO_RULE and label.shape not in (Shape.SPLIT, Shape.INNER):
@@ -89,6 +91,11 @@ class Delimiters:
             if role:
                 found.append(Delimiter(label, role, rule))
         return found
+
+
+def is_wordy(name: str) -> bool:
+    """A text met for the first time is a label only if it is words rather than a figure."""
+    return sum(map(str.isalpha, name)) > sum(map(str.isdigit, name))
 
 
 def follows(label: Label, before: Label) -> bool:

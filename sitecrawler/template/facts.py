@@ -1,31 +1,32 @@
-"""Facts that a page prints with no label: a stable place in the subject's region whose text varies."""
+"""Reads the facts that a page prints with no label, from the texts that no label claims."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby, islice
+from enum import Enum, auto
 
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb, is_cards, visible, words_of
-from sitecrawler.page import LINE, Box, Text, join
-from sitecrawler.record import Value
+from sitecrawler.denoise.site_noise import is_breadcrumb
+from sitecrawler.page import LINE, Text, join
+from sitecrawler.template.candidates import Shape
+from sitecrawler.template.cues import is_chrome
+from sitecrawler.template.delimiters import Role
 from sitecrawler.template.fields import Found
+from sitecrawler.template.pairs import Pair
 from sitecrawler.template.values import is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
 
-_FILLED = 0.1  # Of the pages. A rarer place is more likely an author's whim than a fact.
-_SAME_COUNT = 0.9  # When this share of pages have the same number of elements, each is a fact of its own.
-_MOST_TURNS = 6
-_PROSE_BYTES = 80
-_TITLE_BYTES = 24
-_MOST_LINKS = 12
-_GAP_BEFORE, _GAP_AFTER = 6, 24  # Texts. Little of the subject comes before its name.
-_EXAMINED = 20  # Pages.
-_CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|元")
-_WHOLE = re.compile(r"address|(?<![a-z])(adr|addr|adresse)(?![a-z])")
-_SUBTITLE = re.compile(r"sub|badge|year|label|small")
+PROSE_BYTES = 80
+
+
+class Claim(Enum):
+    LABEL = auto()
+    """A label or its value."""
+    PROSE = auto()
+    """The same, but typed into running text, of which it stays a part."""
+    FACT = auto()
+
+
+Claims = dict[int, Claim]
+"""By position in the page's texts."""
 
 
 @dataclass(slots=True, eq=False)
@@ -38,13 +39,26 @@ class Fact:
     """How many there must be, or else turns have shifted and the cell stays empty."""
 
 
-def read_facts(view: View, facts: list[Fact], taken: set[int]) -> Found:
+def claims_of(pairs: list[Pair]) -> Claims:
+    claims: Claims = {}
+    for pair in pairs:
+        label, role = pair.delimiter.label, pair.delimiter.role
+        positions = [] if label.start else list(range(label.first, label.last + 1))
+        if role is not Role.STOP or label.shape not in (Shape.LEAD, Shape.TURN) or is_chrome(label.name):
+            positions += [at for span in pair.spans for at in span]
+        claims |= {
+            at: Claim.PROSE if role is Role.PROSE else Claim.LABEL for at in positions if at not in claims
+        }
+    return claims
+
+
+def read_facts(view: View, facts: list[Fact], taken: Claims) -> Found:
     """Adds the positions that it reads to `taken`. Inner places come first, so outer ones go without them."""
     found: Found = {}
     runs: dict[Place, list[tuple[int, list[Text]]]] = {}
     for fact in facts:
         if fact.place not in runs:
-            runs[fact.place] = _runs(view, fact.place, taken)
+            runs[fact.place] = runs_at(view, fact.place, taken)
         own = runs[fact.place]
         if not own or fact.of not in (None, len(own)):
             continue
@@ -56,17 +70,33 @@ def read_facts(view: View, facts: list[Fact], taken: set[int]) -> Found:
     return found
 
 
-def _runs(view: View, place: Place, taken: set[int]) -> list[tuple[int, list[Text]]]:
+def runs_at(view: View, place: Place, taken: Claims) -> list[tuple[int, list[Text]]]:
+    """The free texts of each element at a place, with their position."""
     runs = []
     for box in view.at(place):
-        free = [
-            at for at in range(box.start, box.end) if at not in taken and not view.is_noise(view.texts[at])
-        ]
+        shown = [at for at in range(box.start, box.end) if not view.is_noise(view.texts[at])]
+        free = [at for at in shown if at not in taken]
+        if all(is_punctuation(view.texts[at].text) and "★" not in view.texts[at].text for at in free):
+            continue
+        if len(free) < len(shown):
+            free = _up_to_a_section(view, [at for at in shown if at >= free[0]], taken)
         texts = [view.texts[at] for at in free]
-        if not all(is_punctuation(text.text) and "★" not in text.text for text in texts):
-            runs.append((free[0], texts if is_breadcrumb(place) else _trimmed(view, texts)))
-            taken.update(free)
+        runs.append((free[0], texts if is_breadcrumb(place) else _trimmed(view, texts)))
+        taken |= dict.fromkeys(free, Claim.FACT)
     return runs
+
+
+def _up_to_a_section(view: View, positions: list[int], taken: Claims) -> list[int]:
+    """Running text keeps the labels typed into it, and ends at one of the template's."""
+    kept, size = [], 0
+    for at in positions:
+        claim = taken.get(at)
+        if claim is Claim.LABEL and 2 * size > PROSE_BYTES:
+            break
+        if not claim or (claim is Claim.PROSE and size > PROSE_BYTES):
+            kept.append(at)
+            size += len(view.texts[at].text.encode())
+    return kept
 
 
 def _trimmed(view: View, texts: list[Text]) -> list[Text]:
@@ -78,173 +108,3 @@ def _trimmed(view: View, texts: list[Text]) -> list[Text]:
         if text.gap >= LINE:
             start = number
     return without_boilerplate(view, texts[start:])
-
-
-def learn_facts(
-    sample: Sample, region: Place, views: list[View], taken: list[set[int]]
-) -> list[tuple[Fact, list[Value | None]]]:
-    """The facts, still unnamed, each with its value on each page."""
-    free: dict[Place, list[tuple[int, Text]]] = defaultdict(list)
-    for number, view in enumerate(views):
-        for position in view.shown:
-            text = view.texts[position]
-            if position not in taken[number] and (place := view.places[text.box.index]):
-                free[place].append((number, text))
-    units = _Units(sample, free, views)
-    places = units.under(region)
-    crumbs = [place for place in visible(sample.root) if is_breadcrumb(place)][:1]
-    places = crumbs + [place for place in places if not any(map(is_breadcrumb, place.lineage()))]
-    places.sort(key=lambda place: not _is_within(place, units.headline))
-    titles = {view.title for view in views}
-    left = [set(positions) for positions in taken]
-    learned = []
-    for place in places:
-        for view, positions in zip(views, left, strict=True):
-            if view.headline and not _is_within(place, view.places[view.headline.index]):
-                positions.update(range(view.headline.start, view.headline.end))
-        pages = [_runs(view, place, positions) for view, positions in zip(views, left, strict=True)]
-        for fact in _turns(sample, place, [len(runs) for runs in pages]):
-            cells = [[texts for _, texts in runs] if fact.of in (None, len(runs)) else [] for runs in pages]
-            cells = [runs if fact.turn is None else runs[fact.turn : fact.turn + 1] for runs in cells]
-            values: list[Value | None] = [" ".join(map(join, runs)) or None for runs in cells]
-            if _is_fact(sample, values, views) and (place in crumbs or not _leads_elsewhere(cells, titles)):
-                learned.append((fact, values))
-    return learned
-
-
-def is_far(views: list[View], taken: list[set[int]], place: Place) -> bool:
-    """Whether, on most pages, a stretch of links and template parts a place from the headline."""
-    votes = []
-    for view, positions in islice(zip(views, taken, strict=True), _EXAMINED):
-        if view.headline and (box := next(view.at(place), None)):
-            is_before = box.start < view.headline.start
-            between = (
-                range(box.end, view.headline.start) if is_before else range(view.headline.end, box.start)
-            )
-            texts = ((at, view.texts[at]) for at in between)
-            foreign = (
-                view.is_noise(t) or (at not in positions and (bool(t.link) or view.is_fixed(t)))
-                for at, t in texts
-            )
-            longest = max((len(list(run)) for is_foreign, run in groupby(foreign) if is_foreign), default=0)
-            votes.append(longest > (_GAP_BEFORE if is_before else _GAP_AFTER))
-    return 2 * sum(votes) > len(votes)
-
-
-def _is_within(place: Place, outer: Place | None) -> bool:
-    return any(outer is ancestor for ancestor in place.lineage())
-
-
-def _turns(sample: Sample, place: Place, counts: list[int]) -> list[Fact]:
-    tally = Counter(filter(None, counts))
-    if not tally:
-        return []
-    count, pages = tally.most_common(1)[0]
-    parents = {box.parent for _, box in sample[place].boxes}
-    are_siblings = len(parents) < 1.2 * sample[place].pages
-    if 1 < count <= _MOST_TURNS and pages >= _SAME_COUNT * tally.total() and place.tag != "a":
-        return [Fact("", place, turn, count) for turn in range(count)]
-    if are_siblings or (place.parent and place.parent.tag == "li"):
-        return [Fact("", place)]
-    return [Fact("", place, 0, 1)] if count == 1 and pages >= 0.6 * tally.total() else []
-
-
-def _is_fact(sample: Sample, values: list[Value | None], views: list[View]) -> bool:
-    filled = [(str(value), view.title) for value, view in zip(values, views, strict=True) if value]
-    if len(filled) < _FILLED * len(values) or (sample.comparable and len({value for value, _ in filled}) < 2):
-        return False
-    echoes = sum(
-        title != "" and title in value and len(value) < 2 * len(title) + 12 for value, title in filled
-    )
-    return echoes <= len(filled) / 2 or is_trail(filled[0][0])
-
-
-def is_trail(value: str) -> bool:
-    return len(value) < 200 and "\n" not in value and len(re.findall("(?<!-)[>›»→]", value)) > 1
-
-
-def _leads_elsewhere(cells: list[list[list[Text]]], titles: set[str]) -> bool:
-    """Whether the texts are links to other items, by their length or by being other pages' titles."""
-    texts = [text for runs in cells for run in runs for text in run]
-    links = [text.text for text in texts if text.link and not re.match(r"www\.|https?:|\S+@", text.text)]
-    size = sum(len(link.encode()) for link in links)
-    if size <= 0.6 * sum(len(text.text.encode()) for text in texts):
-        return False
-    is_titles = sum(link in titles for link in links) > 0.3 * len(links) or size > 1.25 * _TITLE_BYTES * len(
-        links
-    )
-    is_button = len(set(links)) < 3 < len(links) and " " in links[0]
-    is_offer = all(_CURRENCY.match(link) or link[-1] in "万元€" for link in links)
-    return is_titles or is_button or is_offer or len(links) > _MOST_LINKS * sum(map(bool, cells))
-
-
-class _Units:
-    """Decides which places are one fact each, and which only hold others."""
-
-    def __init__(self, sample: Sample, free: dict[Place, list[tuple[int, Text]]], views: list[View]) -> None:
-        self.sample, self.free = sample, free
-        self.headline = next((view.places[view.headline.index] for view in views if view.headline), None)
-        self.size: dict[Place, int] = defaultdict(int)
-        """The bytes of free text that vary, in each place and below."""
-        for place in reversed(visible(sample.root)):
-            self.size[place] += self._direct(place)
-            if place.parent:
-                self.size[place.parent] += self.size[place]
-
-    def _direct(self, place: Place) -> int:
-        texts = [text.text for _, text in self.free[place] if text.text not in place.fixed]
-        return sum(len(text.encode()) for text in texts if not is_punctuation(text) or "★" in text)
-
-    def under(self, place: Place) -> list[Place]:
-        """Inner places first."""
-        if not self.size[place] or is_cards(self.sample, place):
-            return []
-        if place is self.headline:
-            return [child for child in place.children if self._is_subtitle(child)]
-        if self._is_one_phrase(place):
-            return [place]
-        is_unit = self._direct(place) > 0.1 * self.size[place] or self._is_prose(place)
-        apart = [child for child in place.children if not is_unit or self._stands_apart(child)]
-        return [inner for child in apart for inner in self.under(child)] + [place] * is_unit
-
-    def _stands_apart(self, place: Place) -> bool:
-        if self.headline and _is_within(self.headline, place):
-            return True
-        return place.once and bool(place.marks) and not self._touches(place)
-
-    def _touches(self, place: Place) -> bool:
-        number, box = self.sample[place].boxes[0]
-        after = self.sample.pages[number].texts[box.end : box.end + 1]
-        return bool(_CURRENCY.fullmatch(self.sample.pages[number].text_of(box))) or (
-            box.parent is not None and box.end < box.parent.end and after[0].text[0] in ".,"
-        )
-
-    def _is_prose(self, place: Place) -> bool:
-        paragraphs = [
-            child for child in place.children if child.tag == "p" and not (child.once and child.marks)
-        ]
-        size = sum(self.size[child] for child in paragraphs)
-        is_plural = any(not child.once for child in paragraphs) or len(paragraphs) > 1
-        return is_plural and size > _PROSE_BYTES * self.sample[place].pages
-
-    def _is_one_phrase(self, place: Place) -> bool:
-        """An address in parts, or a sign, an amount and its cents."""
-        boxes = self.sample[place].boxes
-        if not place.children or max(box.end - box.start for _, box in boxes) > 12:
-            return False
-        number, box = boxes[0]
-        if place.tag == "address" or _WHOLE.search(f"{words_of(place)} {box.element.attr('itemprop')}"):
-            return True
-        texts = self.sample.pages[number].texts[box.start : box.end]
-        signs = sum(bool(_CURRENCY.fullmatch(text.text)) for text in texts)
-        return (
-            signs == 1 and len(texts) > 1 and sum(not re.fullmatch(r"[\d.,\s-]+", t.text) for t in texts) == 1
-        )
-
-    def _is_subtitle(self, place: Place) -> bool:
-        boxes: Iterable[tuple[int, Box]] = self.sample[place].boxes
-        if not self.size[place] or any(box.parent and box.start == box.parent.start for _, box in boxes):
-            return False
-        openings = [self.sample.pages[number].texts[box.start].text[0] for number, box in boxes]
-        is_bracketed = sum(opening in "(（[【" for opening in openings) > len(openings) / 3
-        return is_bracketed or bool(_SUBTITLE.search(f"{place.tag} {words_of(place)}"))

@@ -36,7 +36,10 @@ def find_headline(sample: Sample) -> Place | None:
         place: _score(sample, place, declared)
         for place in sample.root.walk()
         if sample[place].pages >= _PRESENT * len(sample) and sample[place].length
-        if place.tag in _TAG_BONUS or echoes[place] > len(sample) / 2 or _TITLE_CLASS.search(words_of(place))
+        if (place.tag == "a" and not any(declared))
+        or place.tag in _TAG_BONUS
+        or echoes[place] > len(sample) / 2
+        or _TITLE_CLASS.search(words_of(place))
     }
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= _ENOUGH else None
@@ -66,6 +69,10 @@ def _score(sample: Sample, place: Place, declared: list[str]) -> float:
     is_listed = any(outer.tag == "li" for outer in lineage[:3]) or len(sample[place].boxes) > 3 * len(sample)
     markup = _TAG_BONUS.get(place.tag, 0) + 0.15 * bool(_TITLE_CLASS.search(words_of(place)))
     length = min(sum(map(len, texts.values())) / len(texts), 40) / 400
+    if not any(declared):  # A card has no title tag, and its name is its link.
+        return (
+            0.7 * min(variety, 1) + markup + length + 0.5 * (sample[place].link_length > 0) - 0.7 * is_trail
+        )
     return likeness + 0.7 * min(variety, 1) + markup + length - 0.7 * is_trail - 0.4 * is_listed
 
 

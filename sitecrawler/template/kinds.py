@@ -9,11 +9,13 @@ from sitecrawler.article.metadata import listed, nodes
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.page import Page
+from sitecrawler.template.facts import Claims
 from sitecrawler.template.fields import Found
 from sitecrawler.template.view import View
 
 _EXAMINED = 5  # Pages that are read as articles to see whether they are.
 _FEW_FIELDS = 2  # A list page may say "Sort by" and "Results"; an item says more.
+_LONG_LIST = 8  # Entries; an item shows fewer related ones.
 _ARTICLE_FIELDS = 5  # Source, editor, views, tags...
 _STORY_BYTES = 60
 _LIST_DOMINATES = 2  # Times the page's own text.
@@ -26,7 +28,7 @@ class Contents:
 
     views: list[View]
     fields: list[Found]
-    taken: list[set[int]]
+    taken: list[Claims]
     body: Place
     facts: set[str]
 
@@ -63,7 +65,8 @@ class Contents:
 
 
 def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
-    if contents.field_count > _FEW_FIELDS or contents.is_item:
+    is_long = len(sample[entries].boxes) >= _LONG_LIST * len(sample)
+    if contents.field_count > _FEW_FIELDS - (not is_long) or contents.is_item:
         return False
     pages = sample.pages
     size = sum(len(pages[number].text_of(box).encode()) for number, box in sample[entries].boxes) / len(

@@ -12,7 +12,8 @@ from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.columns import settle
-from sitecrawler.template.facts import Fact, is_far, learn_facts
+from sitecrawler.template.fact_learning import is_far, learn_facts
+from sitecrawler.template.facts import Fact, claims_of
 from sitecrawler.template.fields import ambiguous_labels, labelled_fields
 from sitecrawler.template.headline import find_headline
 from sitecrawler.template.kinds import Contents, is_article, is_list
@@ -22,7 +23,7 @@ from sitecrawler.template.page_type import PageType
 from sitecrawler.template.pairs import read_pairs
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.slots import learn_delimiters
-from sitecrawler.template.template import Template, positions_of
+from sitecrawler.template.template import Template
 from sitecrawler.template.view import View
 
 _SAME = 0.9
@@ -77,7 +78,7 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
             delimiters = settle(sample, outskirts, delimiters, pairs)
     template.delimiters, template.qualified = delimiters, ambiguous_labels(pairs)
     fields = [labelled_fields(page, template.qualified) for page in pairs]
-    taken = [positions_of(page) for page in pairs]
+    taken = [claims_of(page) for page in pairs]
     facts = learn_facts(sample, region, views, taken)
     labels = {name.casefold() for found in fields for name in found}
     names = {fact: name_fact(sample, fact.place, values) for fact, values in facts}
@@ -85,7 +86,7 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     names = {fact: name for fact, name in names.items() if fact not in stray or name in _SURE_FACTS}
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
-    contents = Contents(views, fields, taken, template.body, set(names.values()))
+    contents = Contents(views, fields, taken, template.body, {names[fact] for fact in names.keys() - stray})
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
     if not sample.comparable:

@@ -108,6 +108,8 @@ class _Reader:
             following = [box for box in following if box.tag == "dd"]
         if not following and has_row_to_itself(cell):
             return False
+        if not following:
+            pair.texts = _pictured(cell)
         for box in following:
             if self._is_label(box):
                 pair.scope = None if pair.texts else row.parent if cell.element.attr("rowspan") else None
@@ -133,14 +135,16 @@ class _Reader:
     def _by_column(self, pair: Pair) -> list[Pair]:
         """Splits a row with a header of its own by the headers above it."""
         cell = pair.delimiter.label.box
-        if len(pair.spans) < 2 or not self.headers or pair.delimiter.label.shape is Shape.HEADER:
+        if not pair.texts or not self.headers or pair.delimiter.label.shape is Shape.HEADER:
             return [pair]
         table = table_of(cell)
         if not table or table not in self.headers:
             return [pair]
+        grid = self._grid(table)
+        headers = [header for header in self.headers[table] if grid.crossing(cell, header.box) is not cell]
         split = []
-        for header in self.headers[table]:
-            if (value := self._grid(table).crossing(cell, header.box)) and value is not cell:
+        for header in headers if len(headers) > 1 else ():
+            if value := grid.crossing(cell, header.box):
                 split.append(Pair(pair.delimiter, f"{pair.name} > {header.name}"))
                 self._take(split[-1], range(value.start, value.end))
         return split or [pair]
@@ -204,15 +208,14 @@ class _Reader:
 
     def _end(self, pair: Pair, scope: Box, start: int, has_begun: bool) -> int:
         label, texts, places = pair.delimiter.label, self.texts, self.view.places
-        is_section = not pair.inline
         opening = None if has_begun else _branch(texts[start].box, scope)
         linked = texts[label.last if has_begun else start].link
         branch_end = opening.end if opening else start
         for position in range(start, scope.end):
             text = texts[position]
-            if stop := self.starts.get(position):
-                if stop.role is not Role.PROSE or not is_section or stop.label.slot == label.slot:
-                    return position
+            stop = self.starts.get(position)
+            if stop and (stop.role is not Role.PROSE or pair.inline or stop.label.slot == label.slot):
+                return position
             if self.view.is_noise(text) or (pair.inline and text.gap >= LINE and text.link and not linked):
                 return position
             if position < branch_end or not (branch := _branch(text.box, scope)):
@@ -228,9 +231,9 @@ class _Reader:
             if place is not first and place and place.once and place.marks:
                 return position
             is_running = branch.tag in _RUNNING_TEXT and not branch.classes
-            if place is not first and text.gap == BLOCK and not is_running:
-                if pair.inline or (first and first.once and first.marks):
-                    return position
+            is_complete = pair.inline or (first and first.once and first.marks)
+            if is_complete and place is not first and text.gap == BLOCK and not is_running:
+                return position
         return max(start, scope.end)
 
 
@@ -256,6 +259,16 @@ def _blank_neighbour(box: Box) -> Element | None:
         if isinstance(node, turbohtml.Text) and node.data.strip():
             return None
     return None
+
+
+def _pictured(cell: Box) -> list[Text]:
+    """A value that is an icon reads as the icon's description."""
+    blank = _blank_neighbour(cell)
+    icons = blank.select("img[alt], [title], [aria-label]") if blank else []
+    names = (
+        (icon.attr("alt") or icon.attr("title") or icon.attr("aria-label") or "").strip() for icon in icons
+    )
+    return [Text(name, name, cell, SPACE, None) for name in dict.fromkeys(names) if name]
 
 
 def _part(text: Text, start: int, end: int | None) -> list[Text]:

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Set
+from collections.abc import Iterator, Set
+from itertools import zip_longest
 
 from sitecrawler.article.language import declared_language
+from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import words_of
+from sitecrawler.page import Page
 from sitecrawler.template import counts
 from sitecrawler.template.candidates import Label, Shape, Slot
 from sitecrawler.template.counts import Word
-from sitecrawler.template.delimiters import Delimiters, Role, Rule, follows
+from sitecrawler.template.delimiters import Delimiters, Role, Rule, follows, is_wordy
 from sitecrawler.template.options import Options
 
 _PUNCTUATED = (Shape.COLON, Shape.SPLIT, Shape.INNER)
@@ -23,6 +26,7 @@ _STATE_CLASS = re.compile(r"stock|availab|status|badge|btn|button|value|alert|no
 _PURE = 0.5  # In a label slot, this share of the texts are chosen ones...
 _ANCHORED = 0.6  # ...one of them is on this share of its pages...
 _ONE_OFFS = 0.2  # ...and no more than this share occur once. Authors' own subheadings fail these.
+_LABELLED = 0.1  # Of the elements at its place.
 _FREQUENT = 0.15  # Outside a label slot, a label is on this share of the sample.
 _ALWAYS = 0.9
 _LONE = 1.3  # A slot with fewer texts on a mean page holds one text: a label, or a value with few forms.
@@ -34,7 +38,7 @@ def learn_delimiters(
 ) -> Delimiters:
     """`pages` holds each page's candidates, and `known` the columns of the site's other page types."""
     if sample.comparable:
-        chosen = _choose(pages, options)
+        chosen = _choose(sample, pages, options)
     else:
         chosen = {(label.name, label.slot) for page in pages for label in page if _looks_certain(label)}
     marked = (label for page in pages for label in page if label.shape not in (Shape.LEAD, Shape.TURN))
@@ -46,13 +50,25 @@ def learn_delimiters(
     return Delimiters({slot: rule for slot, rule in rules.items() if rule.labels})
 
 
-def _choose(pages: list[list[Label]], options: Options) -> set[Word]:
-    words = [[(label.name, label.slot) for label in page] for page in pages]
+def _choose(sample: Sample, pages: list[list[Label]], options: Options) -> set[Word]:
+    words = [
+        list(_words(page, places, labels))
+        for page, places, labels in zip(sample.pages, sample.places, pages, strict=True)
+    ]
     if options.learner == "rnn":
         from sitecrawler.template import rnn  # JAX takes a second to import.
 
         return rnn.choose(words, options.rnn_threshold)
     return counts.choose(words)
+
+
+def _words(page: Page, places: list[Place | None], labels: list[Label]) -> Iterator[Word]:
+    """A page as its candidates, and a word with no text for what stands after each."""
+    for label, following in zip_longest(labels, labels[1:]):
+        yield label.name, label.slot
+        position = label.last + (label.end is None)
+        if position < len(page.texts) and not (following and follows(following, label)):
+            yield "", (places[page.texts[position].box.index], label.shape)
 
 
 def _looks_certain(label: Label) -> bool:
@@ -67,12 +83,16 @@ def _looks_certain(label: Label) -> bool:
 def _in_label_position(pages: list[list[Label]], chosen: set[Word]) -> list[tuple[int, Label]]:
     """Leaves out the candidates that mostly stand as values. "In stock" recurs too, but after a label."""
     votes: Counter[Word] = Counter()
-    for page in pages:
-        before = None
-        for label in page:
-            is_value = before is not None and follows(label, before) and _could_be_value(label, before)
-            votes[label.name, label.slot] += -1 if is_value else 1
-            before = label if not is_value and (label.name, label.slot) in chosen else None
+    # A blank value makes the next label look like a value, so a second round trusts the first one's labels.
+    for _ in range(2):
+        sure, votes = {word for word in chosen if votes[word] > _FREQUENT * len(pages)}, Counter()
+        for page in pages:
+            before = None
+            for label in page:
+                word = (label.name, label.slot)
+                is_value = before is not None and follows(label, before) and _could_be_value(label, before)
+                votes[word] += -1 if is_value and word not in sure else 1
+                before = label if word in sure or (word in chosen and not is_value) else None
     return [
         (number, label)
         for number, page in enumerate(pages)
@@ -133,13 +153,18 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         is_open = (share >= _PURE or one_offs < 1 - _PURE) and bool(seeds)
     else:
         is_open = share >= _PURE and (anchored or one_offs < _ONE_OFFS / 2) and one_offs <= _ONE_OFFS
+        # Paragraphs that open with "Note:" are few among the paragraphs of their place.
+        elements = len(sample[slot[0]].boxes) if slot[0] else 0
+        is_open = is_open and total >= _LABELLED * elements
         is_open = is_open and (pages >= _FREQUENT * len(sample) or _looks_made_for_labels(labels[0][1]))
     if (
         is_open
         and shape is not Shape.INNER
         and (shape not in (Shape.LEAD, Shape.TURN) or total >= _LONE * pages)
     ):
-        names = sorted(name for name in pages_with if name in seeds or pages_with[name] > 1)
+        names = sorted(
+            name for name in pages_with if name in seeds or (pages_with[name] > 1 and is_wordy(name))
+        )
         return Rule(dict.fromkeys(names, Role.COLUMN), new=Role.COLUMN)
     if not is_open and shape in _UNMARKED and not _says_label(labels[0][1]):
         seeds = {name for name in seeds if pages_with[name] >= _ANCHORED * len(sample)}
@@ -158,9 +183,7 @@ def _looks_made_for_labels(label: Label) -> bool:
     is_designed = bool(
         place and (place.marks or (place.parent and (place.parent.marks or place.parent.tag == "li")))
     )
-    return _has_label_class(label) or (
-        is_designed and label.shape in (Shape.COLON, Shape.SPLIT, Shape.HEADING)
-    )
+    return _has_label_class(label) or (is_designed and label.shape in (*_PUNCTUATED, Shape.HEADING))
 
 
 def _is_lone_label(sample: Sample, labels: list[tuple[int, Label]], seeds: set[str]) -> bool:
@@ -171,6 +194,10 @@ def _is_lone_label(sample: Sample, labels: list[tuple[int, Label]], seeds: set[s
         return False
     if label.shape in (Shape.TERM, Shape.HEADER) or _has_label_class(label):
         return True
+    if label.shape is Shape.HEADING and sum(other.name in seeds for _, other in labels) >= _ALWAYS * len(
+        labels
+    ):
+        labels = [entry for entry in labels if entry[1].name in seeds]
     by_language: dict[str | None, set[str]] = defaultdict(set)
     for number, other in labels:
         by_language[declared_language(sample.pages[number])].add(other.name)

@@ -8,11 +8,10 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.page import Page, join
 from sitecrawler.record import Value
 from sitecrawler.template.candidates import Shape, find_candidates
-from sitecrawler.template.cues import is_chrome
-from sitecrawler.template.delimiters import Delimiters, Role
-from sitecrawler.template.facts import Fact, read_facts
+from sitecrawler.template.delimiters import Delimiters
+from sitecrawler.template.facts import Claim, Fact, claims_of, read_facts
 from sitecrawler.template.fields import labelled_fields
-from sitecrawler.template.pairs import Pair, read_pairs
+from sitecrawler.template.pairs import read_pairs
 from sitecrawler.template.view import View
 
 
@@ -37,11 +36,11 @@ class Template:
     ) -> tuple[str | None, dict[str, Value]]:
         """The subject's name and its fields, in page order."""
         pairs = read_pairs(view, self.delimiters.among(find_candidates(view), extra_delimiters))
-        found, taken = labelled_fields(pairs, self.qualified), positions_of(pairs)
+        found, taken = labelled_fields(pairs, self.qualified), claims_of(pairs)
         headline = range(view.headline.start, view.headline.end) if view.headline else range(0)
         facts = read_facts(view, self._subtitles, taken)
-        title = join(view.texts[at] for at in headline if at not in taken)
-        taken.update(headline)
+        title = join(view.texts[at] for at in headline if taken.get(at) is not Claim.FACT)
+        taken |= dict.fromkeys(headline, Claim.FACT)
         facts |= read_facts(view, self._facts_outside_headline, taken)
         labels = {name.casefold() for name in found} if facts else ()
         for name, fact in facts.items():
@@ -83,19 +82,3 @@ class Template:
     @property
     def _facts_outside_headline(self) -> list[Fact]:
         return [fact for fact in self.facts if fact not in self._subtitles]
-
-
-def positions_of(pairs: list[Pair]) -> set[int]:
-    """The texts that are a label or a field's value, and so no unlabelled fact."""
-    taken: set[int] = set()
-    for pair in pairs:
-        label = pair.delimiter.label
-        if not label.start:
-            taken.update(range(label.first, label.last + 1))
-        if (
-            pair.delimiter.role is not Role.STOP
-            or label.shape not in (Shape.LEAD, Shape.TURN)
-            or is_chrome(label.name)
-        ):
-            taken.update(*pair.spans)
-    return taken

@@ -4,13 +4,14 @@ import re
 from collections.abc import Set
 from itertools import groupby
 
-from sitecrawler.page import BLOCK, LINE, Box, Text, join
+from sitecrawler.page import LINE, Box, Text, join
 from sitecrawler.record import Value
 from sitecrawler.template.view import View
 
 _SEPARATORS = frozenset("/|｜,，、;；>›»→·•&") | {"and", "->", ">>"}
 _BUTTON_CLASS = re.compile(r"(?<![a-z])(btn|button)(?![a-z])", re.I)
 _PHRASE_BYTES = 16  # A constant text this long is the site talking; a shorter one may be a unit.
+_LONGEST_ENTRY = 80
 _TEASER = 40  # Characters that must come twice before a text is taken to start over.
 
 
@@ -39,11 +40,12 @@ def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = froz
     dropped = False
     for text in texts[1:]:
         place = view.places[text.box.index]
-        if text.text in trailers or (place and text.text in place.fixed and (place is not home or dropped)):
-            if text.link or is_phrase(text) or (dropped and text.gap < LINE):
-                dropped = True
-                continue
-        if not (dropped and is_punctuation(text.text)):
+        is_fixed = text.text in trailers or (
+            place and text.text in place.fixed and (place is not home or dropped)
+        )
+        if is_fixed and (text.link or is_phrase(text) or (dropped and text.gap < LINE)):
+            dropped = True
+        elif not (dropped and is_punctuation(text.text)):
             kept.append(text)
             dropped = False
     return kept
@@ -70,18 +72,22 @@ def _items(texts: list[Text]) -> list[str]:
     kinds = {entry.tag if entry else None for entry, _ in parts}
     if len(kinds) != 1 or None in kinds:
         return []
+    if scope.tag == "address":
+        return []
     if not kinds <= {"li", "dd"}:
-        is_separated = len(parts) < len(entries) or all(run[0].link for _, run in parts)
-        is_alike = len({entry.classes for entry, _ in parts if entry}) == 1
-        is_repeated = is_alike and bool(parts[0][0] and parts[0][0].classes) and kinds <= {"span", "div"}
-        is_short = all(
-            len(run) == 1 and any(map(str.isalpha, run[0].text)) and len(run[0].text) < 80 for _, run in parts
-        )
+        is_separated = len(parts) < len(entries) or all(run[0].link for _, run in parts) or kinds == {"tr"}
+        classes = {entry.classes for entry, _ in parts if entry}
+        is_repeated = len(classes) == 1 and "" not in classes and kinds <= {"span", "div"}
         if not (
-            is_short and (is_separated or is_repeated or (kinds == {"td"} and parts[1][1][0].gap == BLOCK))
+            all(_is_name(run) for _, run in parts) and (is_repeated or (is_separated and len(classes) < 3))
         ):
             return []
     return [join(run) for _, run in parts]
+
+
+def _is_name(run: list[Text]) -> bool:
+    """Figures are left whole, for `4 / 5` is no list."""
+    return len(run) == 1 and len(run[0].text) < _LONGEST_ENTRY and any(map(str.isalpha, run[0].text))
 
 
 def _entry(box: Box, scope: Box) -> Box | None:

@@ -1,0 +1,87 @@
+"""Facts that a page prints with no label."""
+
+import json
+
+from tests.template.made_up import Item, frame, learned, rows, unseen
+
+
+def test_facts_are_named_by_their_markup_or_their_kind():
+    def content(item):
+        return (
+            f"<p class=breadcrumb><a href=/>Home</a> › <a href=/c>{item.colour}</a></p>"
+            f"<div class=x1><span>$</span><span>{item.amount}</span></div>"
+            f"<span itemprop=sku>K{item.number}</span><div class=x2>{item.number % 5}.5 out of 5</div>"
+            f"<address><span>{item.number} Mill Lane</span>, <span>{item.place}</span></address>"
+            f"<div class=product-maker>{item.maker}</div>"
+            f"<div class=copy><p>{item.prose}</p><p>{item.more_prose}</p></div>"
+        )
+
+    for item, record in unseen(content):
+        assert list(record.fields.items()) == [
+            ("breadcrumb", ["Home", item.colour]),
+            ("price", f"${item.amount}"),
+            ("sku", f"K{item.number}"),
+            ("rating", f"{item.number % 5}.5 out of 5"),
+            ("address", f"{item.number} Mill Lane, {item.place}"),
+            ("maker", item.maker),
+            ("description", f"{item.prose}\n{item.more_prose}"),
+        ]
+        assert (record.authors, record.published, record.text) == ([], None, None)
+
+
+def test_a_fact_is_named_by_the_json_ld_value_that_it_equals():
+    def content(item):
+        data = json.dumps({"@type": "Product", "brand": {"name": item.maker}})
+        return f"<p>{item.maker}</p><script type=application/ld+json>{data}</script>"
+
+    for item, record in unseen(content):
+        assert record.fields == {"brand": item.maker}
+
+
+def test_like_elements_are_facts_by_turn_and_never_shift():
+    def content(item):
+        values = [item.maker, item.weight, item.place][item.number == 1003 :]
+        return "<div class=line>" + "".join(f"<span>{value}</span> " for value in values) + "</div>"
+
+    for item, record in unseen(content):
+        assert list(record.fields.values()) == (
+            [] if item.number == 1003 else [item.maker, item.weight, item.place]
+        )
+
+
+def test_a_fact_does_not_take_a_labels_name():
+    def content(item):
+        return f"<p class=now>${item.amount}</p>" + rows(
+            [("Price", f"${item.number}"), ("Maker", item.maker)]
+        )
+
+    for item, record in unseen(content):
+        assert record.fields == {
+            "price 2": f"${item.amount}",
+            "Price": f"${item.number}",
+            "Maker": item.maker,
+        }
+
+
+def test_neighbours_and_rotating_adverts_are_no_facts():
+    def content(item):
+        other = Item(item.number + 1)
+        return (
+            f"<p class=price>${item.amount}</p><div class=copy>{item.prose}</div>"
+            f"<a class=next href=/n>{other.name}</a><div class=z><a href=/ad>{other.prose}</a></div>"
+        )
+
+    for item, record in unseen(content):
+        assert record.fields == {"price": f"${item.amount}", "description": item.prose}
+
+
+def test_embedded_data_has_a_key_of_its_own():
+    head = '<meta property=og:type content=book><script type=application/ld+json>{"isbn": "12"}</script>'
+    page = frame(
+        "Atlas", "<p itemscope itemtype=https://schema.org/Offer><b itemprop=price>5</b></p>", head=head
+    )
+    assert learned(lambda item: rows([("Maker", item.maker)])).extract(page).metadata == {
+        "json-ld": [{"isbn": "12"}],
+        "microdata": [{"@type": "https://schema.org/Offer", "price": "5"}],
+        "opengraph": {"type": "book"},
+    }

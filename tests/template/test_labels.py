@@ -1,0 +1,353 @@
+"""Labels in all their forms, each on pages that the model has not seen."""
+
+import pytest
+
+import sitecrawler
+from tests.template.made_up import Item, frame, learned, rows, unseen
+
+MARKUPS = {
+    "headers": ("<tr><th>{}</th><td>{}</td></tr>", "<table>{}</table>"),
+    "cells": ("<tr><td>{}</td><td>{}</td></tr>", "<table>{}</table>"),
+    "colon cell": ("<tr><td>{}</td><td>:</td><td>{}</td></tr>", "<table>{}</table>"),
+    "definitions": ("<dt>{}</dt><dd>{}</dd>", "<dl>{}</dl>"),
+    "bold": ("<li><b>{}:</b> {}</li>", "<ul>{}</ul>"),
+    "colon with value": ("<li><strong>{}</strong>: {}</li>", "<ul>{}</ul>"),
+    "one node": ("<li>{}: {}</li>", "<ul>{}</ul>"),
+    "lines": ("{}: {}<br>", "<p>{}</p>"),
+    "bold lines": ("<b>{}</b> {}<br>", "<p>{}</p>"),
+    "spans": ("<div class=row><span>{}</span><span>{}</span></div>", "<div>{}</div>"),
+    "grid": ("<div class=k>{}</div><div class=v>{}</div>", "<div class=grid>{}</div>"),
+    "headings": ("<h3>{}</h3><p>{}</p>", "<section>{}</section>"),
+    "wrapped headings": ("<div class=hd><h3>{}</h3></div><div class=bd>{}</div>", "<section>{}</section>"),
+}
+every_markup = pytest.mark.parametrize("markup", MARKUPS.values(), ids=MARKUPS)
+
+
+def check(content, expected, **options):
+    for item, record in unseen(content, **options):
+        assert record.title == item.name
+        assert record.fields == {name: value for name, value in dict(expected(item)).items() if value}
+
+
+def basics(item):
+    return [("Maker", item.maker), ("Colour", item.colour), ("Weight", item.weight)]
+
+
+@every_markup
+def test_rows_may_be_missing_or_reordered(markup):
+    def pairs(item):
+        found = [pair for pair in basics(item) if pair[0] != "Colour" or item.number % 5]
+        return found[::-1] if item.number % 7 == 0 else found
+
+    check(lambda item: rows(pairs(item), *markup), pairs)
+
+
+@every_markup
+@pytest.mark.parametrize("blank", ["Colour", "Weight"])
+def test_a_blank_value_is_an_empty_cell(markup, blank):
+    def pairs(item):
+        return [
+            (name, "" if name == blank and item.number % 3 == 0 else value) for name, value in basics(item)
+        ]
+
+    check(
+        lambda item: rows(pairs(item), *markup) + f"<div class=story>{item.prose}</div>",
+        lambda item: [*pairs(item), ("description", item.prose)],
+    )
+
+
+@every_markup
+def test_a_dominant_or_constant_value_stays_a_value(markup):
+    def pairs(item):
+        return [
+            ("Status", "In stock" if item.number % 33 else "Sold out"),
+            ("Origin", "Finland"),
+            *basics(item),
+        ]
+
+    check(lambda item: rows(pairs(item), *markup), pairs)
+
+
+@every_markup
+def test_a_label_first_met_after_the_sample_is_a_column(markup):
+    def pairs(item):
+        return [*basics(item), *[("Warranty", "2 years")] * (item.number == 1005)]
+
+    check(lambda item: rows(pairs(item), *markup), pairs)
+
+
+def test_an_unlabelled_status_does_not_name_the_price_after_it():
+    def status(item):
+        return "In stock" if item.number % 33 else "Sold out"
+
+    check(
+        lambda item: f"<div><p class=stock>{status(item)}</p><p class=price>${item.amount}</p></div>",
+        lambda item: {"stock": status(item), "price": f"${item.amount}"},
+    )
+
+
+def test_pairs_in_one_paragraph_keep_links_and_lose_buttons():
+    def content(item):
+        maker = f"<a href=/m>{item.maker}</a>" if item.number % 2 else item.maker
+        return (
+            f"<p><span class=l>Maker</span> {maker}<br><span class=l>Colour</span> {item.colour} "
+            f"<button>Change</button> <a class=btn href=/buy>Buy</a><br><span class=l>Weight</span> {item.weight}</p>"
+        )
+
+    check(content, basics)
+
+
+def test_one_node_holds_three_pairs_a_time_and_a_url():
+    def pairs(item):
+        return {
+            "讲师": item.person,
+            "时间": f"{item.number % 12 + 8}:30",
+            "网址": f"http://a.test:80/{item.number}",
+        }
+
+    check(
+        lambda item: "<p>" + "\u3000\u3000".join(f"{k}：{v}" for k, v in pairs(item).items()) + "</p>", pairs
+    )
+
+
+def test_a_colon_within_a_value_starts_no_field():
+    def pairs(item):
+        return [("Series", f"{item.name}: Part {item.number}"), *basics(item)]
+
+    for markup in ("bold", "one node", "cells"):
+        check(lambda item, markup=markup: rows(pairs(item), *MARKUPS[markup]), pairs)
+
+
+def test_a_padded_chinese_label_is_one_column():
+    def content(item):
+        author = ["作\u3000者", "作&nbsp;&nbsp;者", "作者"][item.number % 3]
+        return f"<ul><li>{author}：{item.person}</li><li><span>出 版 社：</span>{item.place}</li></ul>"
+
+    check(content, lambda item: {"作者": item.person, "出版社": item.place})
+
+
+def test_a_label_split_by_styling_is_rejoined():
+    check(
+        lambda item: rows(
+            [("CO<sub>2</sub> <small>(net)</small>", item.weight), ("Area m<sup>2</sup>:", item.amount)]
+        ),
+        lambda item: {"CO2 (net)": item.weight, "Area m2": item.amount},
+    )
+
+
+def test_a_currency_sign_stays_with_its_amount():
+    check(
+        lambda item: rows([("Price", f"<span class=sign>€</span>{item.amount}"), *basics(item)]),
+        lambda item: [("Price", f"€{item.amount}"), *basics(item)],
+    )
+
+
+def test_linked_names_and_list_items_are_lists():
+    def content(item):
+        return (
+            f"<p><b>Authors:</b> <a href=/1>{item.maker}, Jr.</a> / <a href=/2>{item.person}</a></p>"
+            f"<h2>Contents</h2><ul><li>{item.weight}</li><li>{item.place}</li></ul>"
+        )
+
+    check(
+        content,
+        lambda item: {"Authors": [f"{item.maker}, Jr.", item.person], "Contents": [item.weight, item.place]},
+    )
+
+
+def test_a_section_keeps_its_paragraphs_and_its_authors_own_subheadings():
+    def extra(item):
+        return [f"{Item(item.number + 1).maker}: {item.more_prose}", item.more_prose][item.number % 2]
+
+    check(
+        lambda item: (
+            f"<h2>About</h2><p>{item.prose}<br>{item.weight}</p><p>{extra(item)}</p><h2>Maker</h2><p>{item.maker}</p>"
+        ),
+        lambda item: {"About": f"{item.prose}\n{item.weight}\n{extra(item)}", "Maker": item.maker},
+    )
+
+
+def test_a_teaser_before_the_full_text_is_dropped():
+    check(
+        lambda item: (
+            f"<h2>About</h2><div><div class=short>{item.prose[:70]}…</div><div class=long>{item.prose}</div></div>"
+        ),
+        lambda item: {"About": item.prose},
+    )
+
+
+@pytest.mark.parametrize("markup", ["bold", "one node", "definitions"])
+def test_other_items_cards_do_not_lend_their_values(markup):
+    def pairs(item):
+        return basics(item)[item.number % 3 == 0 :]
+
+    def content(item):
+        others = [Item(item.number + step) for step in (201, 302, 403)]
+        cards = (
+            f"<div class=c><a href=/{o.number}>{o.name}</a>{rows(basics(o), *MARKUPS[markup])}</div>"
+            for o in others
+        )
+        return rows(pairs(item), *MARKUPS[markup]) + f"<div class=x><h2>Nice too</h2>{''.join(cards)}</div>"
+
+    check(content, pairs)
+
+
+def test_reviews_stay_out_of_the_fields():
+    def content(item):
+        others = [Item(item.number + 500 + step) for step in range(item.number % 4)]
+        said = (f"<div class=x><p><b>By:</b> {o.maker}</p><p class=t>{o.prose}</p></div>" for o in others)
+        return rows(basics(item)) + f"<div class=y>{''.join(said)}</div>"
+
+    check(content, basics)
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        lambda name, pairs: f"<h2>{name}</h2>{rows(pairs)}",
+        lambda name, pairs: rows(pairs, around=f"<table><tr><th colspan=2>{name}</th></tr>{{}}</table>"),
+        lambda name, pairs: f"<div><h3>{name}</h3>{rows(pairs, *MARKUPS['bold'])}</div>",
+    ],
+)
+def test_a_label_under_two_headings_is_named_with_them(section):
+    def content(item):
+        own = section("Item", [("Size", item.amount), ("Colour", item.colour)])
+        return own + (
+            section("Package", [("Size", item.weight), ("Maker", item.maker)]) if item.number % 4 else ""
+        )
+
+    def expected(item):
+        package = {"Package > Size": item.weight, "Maker": item.maker} if item.number % 4 else {}
+        return {"Item > Size": item.amount, "Colour": item.colour, **package}
+
+    check(content, expected)
+
+
+@pytest.mark.parametrize("cell", ["th", "td"])
+def test_a_header_row_over_a_value_row_does_not_shift(cell):
+    def pairs(item):
+        return [
+            (name, "" if name == "Colour" and item.number % 3 == 0 else value) for name, value in basics(item)
+        ]
+
+    def content(item):
+        head = "".join(f"<{cell}>{name}</{cell}>" for name, _ in pairs(item))
+        return f"<table><tr>{head}</tr><tr>{''.join(f'<td>{value}</td>' for _, value in pairs(item))}</tr></table>"
+
+    check(content, pairs)
+
+
+def test_two_pairs_in_a_row_do_not_shift():
+    def pairs(item):
+        colour = item.colour if item.number % 3 else ""
+        return [("Colour", colour), ("Maker", item.maker), ("Weight", item.weight), ("Town", item.place)]
+
+    def content(item):
+        cells = [f"<td>{name}</td><td>{value}</td>" for name, value in pairs(item)]
+        return f"<table><tr>{cells[0]}{cells[1]}</tr><tr>{cells[2]}{cells[3]}</tr></table>"
+
+    check(content, pairs)
+
+
+def test_cells_that_span_two_rows():
+    def content(item):
+        return (
+            f"<table><tr><th>Maker</th><td rowspan=2>{item.maker}</td></tr><tr><th>Seller</th></tr>"
+            f"<tr><th rowspan=2>Towns</th><td>{item.place}</td></tr><tr><td>{item.person}</td></tr>"
+            f"<tr><th rowspan=2>Parcel</th><th>Weight</th><td>{item.weight}</td></tr>"
+            f"<tr><th>Colour</th><td>{item.colour}</td></tr></table>"
+        )
+
+    check(content, lambda item: [*basics(item), ("Seller", item.maker), ("Towns", [item.place, item.person])])
+
+
+def test_row_and_column_headers_name_a_cell_together():
+    def content(item):
+        return (
+            f"<table><tr><th></th><th>Net</th><th>Gross</th></tr><tr><th>Weight</th><td>{item.weight}</td><td>{item.number} g</td></tr>"
+            f"<tr><th>Price</th><td></td><td>{item.amount}</td></tr></table>"
+        )
+
+    check(
+        content,
+        lambda item: {
+            "Weight > Net": item.weight,
+            "Weight > Gross": f"{item.number} g",
+            "Price > Gross": item.amount,
+        },
+    )
+
+
+def test_a_figure_over_its_caption():
+    def pairs(item):
+        return {"Bedrooms": str(item.number % 5 + 1), "Floors": str(item.number % 3 + 1)}
+
+    check(lambda item: rows(pairs(item).items(), "<li><b>{1}</b><span>{0}</span></li>", "<ul>{}</ul>"), pairs)
+
+
+def test_an_icon_is_read_by_its_description():
+    def answer(item):
+        return ["Yes", "No"][item.number % 2]
+
+    check(
+        lambda item: rows([*basics(item), ("Waterproof", f"<img src=i.png alt={answer(item)}>")]),
+        lambda item: [*basics(item), ("Waterproof", answer(item))],
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [("About {}", "About"), ("{}的剧情简介 · · ·", "剧情简介"), ("History of {}", "History")],
+)
+def test_a_label_that_embeds_the_title(heading, name):
+    check(
+        lambda item: f"{rows(basics(item))}<h2>{heading.format(item.name)}</h2><p>{item.prose}</p>",
+        lambda item: [*basics(item), (name, item.prose)],
+    )
+
+
+def test_labels_in_several_languages():
+    names = {"en": ("Maker", "Weight", "Summary"), "de": ("Hersteller", "Gewicht", "Überblick")}
+
+    def page(number):
+        item, lang = Item(number), "de" if number % 4 == 0 else "en"
+        maker, weight, summary = names[lang]
+        content = f"{rows([(maker, item.maker), (weight, item.weight)])}<h2>{summary}</h2><p>{item.prose}</p>"
+        return frame(item.name, content, lang=lang)
+
+    model, item = sitecrawler.learn(map(page, range(40))), Item(1000)
+    assert model.extract(page(1000)).fields == {
+        "Hersteller": item.maker,
+        "Gewicht": item.weight,
+        "Überblick": item.prose,
+    }
+
+
+def test_the_users_delimiter_counts_where_the_learner_finds_none():
+    def content(item):
+        return rows(basics(item)) + "<div><i>Batch</i> B-7</div>" * (item.number == 1000)
+
+    page = frame(Item(1000).name, content(Item(1000)))
+    assert "Batch" not in learned(content).extract(page).fields
+    assert learned(content, delimiters=("Batch",)).extract(page).fields["Batch"] == "B-7"
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize("markup", ["headers", "cells", "definitions", "bold", "one node"])
+def test_a_handful_of_pages_is_enough_for_marked_labels(count, markup):
+    def content(item):
+        return rows(basics(item), *MARKUPS[markup])
+
+    for item, record in unseen(content, count):
+        assert record.title == item.name
+        assert dict(basics(item)).items() <= record.fields.items()
+
+
+@pytest.mark.parametrize("markup", ["cells", "one node"])
+def test_the_recurrent_network_finds_the_labels(markup):
+    check(lambda item: rows(basics(item), *MARKUPS[markup]), basics, learner="rnn")
+
+
+def test_the_networks_threshold_decides():
+    model = learned(lambda item: rows(basics(item)), learner="rnn", rnn_threshold=1 - 1e-9)
+    assert "Maker" not in model.columns

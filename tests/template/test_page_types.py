@@ -1,0 +1,164 @@
+"""Page types, their samples, and the cards of list pages."""
+
+import random
+
+import pytest
+
+import sitecrawler
+from sitecrawler.page import parse
+from sitecrawler.template import Options, Sampler, SiteModel, sampling
+from tests.template.made_up import Item, frame, rows
+
+
+def card(item, price=None):
+    price = f"${item.amount}" if price is None else price
+    return (
+        f"<li class=card><a href=/item/{item.number}><img src=t.png></a><h3><a href=/item/{item.number}>{item.name}</a></h3>"
+        f"{price and f'<p class=price>{price}</p>'}<p>Maker: {item.maker}</p></li>"
+    )
+
+
+def product(number):
+    item = Item(number)
+    related = "".join(card(Item(number + step)) for step in (11, 22, 33))
+    return frame(
+        item.name, rows([("Maker", item.maker), ("Weight", item.weight)]) + f"<ul class=more>{related}</ul>"
+    )
+
+
+def category(number, cards=None):
+    cards = cards or [card(Item(6 * number + step)) for step in range(6)]
+    pager = "".join(f"<a href=?page={page}>{page}</a> " for page in range(1, 4))
+    return frame(f"Shelf {number}", f"<ul class=grid>{''.join(cards)}</ul><div class=pager>{pager}</div>")
+
+
+def story(number):
+    item = Item(number)
+    byline = (
+        f"<div class=meta>By <a rel=author>Mara Lindqvist</a> <time>2024-03-{number % 28 + 1:02}</time></div>"
+    )
+    notice = (
+        "<p class=legal>" + "All opinions are the writers' own and not those of the Emporium. " * 9 + "</p>"
+    )
+    return frame(
+        item.name, f"{byline}<div class=story><p>{item.prose}</p><p>{item.more_prose}</p>{notice}</div>"
+    )
+
+
+def stream(sampler, pages):
+    """The pages in the order in which a crawl would give their rows."""
+    for number, html in enumerate(pages):
+        if not sampler.hold(page := parse(html, f"http://a.test/{number}")):
+            yield page
+        yield from sampler.release()
+    yield from sampler.release(everything=True)
+
+
+def test_products_stories_and_categories_are_told_apart():
+    model = sitecrawler.learn([*map(product, range(30)), *map(story, range(20)), *map(category, range(10))])
+    assert [(t.kind, t.sample_size) for t in model.types] == [("detail", 30), ("article", 20), ("hub", 10)]
+    assert model.columns == ["Maker", "Weight", "By"]
+    item, record = Item(500), model.extract(story(500))
+    assert (record.title, record.authors, record.published) == (item.name, ["Mara Lindqvist"], "2024-03-25")
+    assert record.text.split() == f"{item.prose} {item.more_prose}".split()
+    hub = model.extract(category(50), "http://a.test/")
+    assert (hub.page_type, hub.links[0]["url"]) == ("hub", "http://a.test/item/300")
+
+
+def test_each_type_gets_a_full_sample_however_late_it_comes():
+    pages = [*map(category, range(90)), *map(product, range(400)), *map(story, range(110))]
+    model = SiteModel()
+    released = list(stream(Sampler(model), pages))
+    assert sorted(page.html for page in released) == sorted(pages)
+    assert [(t.kind, t.short) for t in model.types] == [("detail", False), ("article", False), ("hub", True)]
+    assert all(100 <= page_type.sample_size <= 110 for page_type in model.types[:2])
+
+
+def test_held_pages_stay_within_their_bound(monkeypatch):
+    monkeypatch.setattr(sampling, "_MOST_BYTES", 10_000)
+    sampler = Sampler(SiteModel())
+    most = max(sampler.held for _ in stream(sampler, map(product, range(60))))
+    assert most < 25 and sampler.held == 0
+
+
+def test_only_types_from_a_short_sample_are_learned_again():
+    pages = [*map(product, range(12)), *map(story, range(5))]
+    sampler = Sampler(sitecrawler.learn(pages, Options(sample_size=10)))
+    assert [sampler.hold(parse(page)) for page in (product(50), story(50))] == [False, True]
+
+
+@pytest.mark.parametrize("list_pages", [1, 8])
+def test_each_card_is_a_row_with_its_own_values(list_pages):
+    items = [Item(number) for number in range(900, 906)]
+    prices = ["$5.00", "", "$5.00", "$7.50", "$5.00", "$9.99"]
+    page = category(0, list(map(card, items, prices)))
+    model = sitecrawler.learn([page, *map(category, range(1, list_pages)), *map(product, range(12))])
+    records = model.cards(parse(page, "http://a.test/shelf"))
+    assert [(record.url, record.title, record.fields) for record in records] == [
+        (
+            f"http://a.test/item/{item.number}",
+            item.name,
+            ({"price": price} if price else {}) | {"Maker": item.maker},
+        )
+        for item, price in zip(items, prices, strict=True)
+    ]
+    assert model.cards(parse(product(3))) == []
+
+
+@pytest.mark.parametrize("cell", ["th", "td"])
+def test_each_row_of_a_table_is_a_row_under_its_headers(cell):
+    def listing(number):
+        items = [Item(10 * number + step) for step in range(10)]
+        lines = rows(
+            [(item.name, item.colour * (item.number % 3 > 0), item.weight) for item in items],
+            "<tr><td>{}<td>{}<td>{}",
+            "{}",
+        )
+        return frame("Register", f"<table><tr><{cell}>Name<{cell}>Colour<{cell}>Weight{lines}</table>")
+
+    records = sitecrawler.learn(map(listing, range(4))).cards(parse(listing(30)))
+    assert len(records) == 10
+    assert records[0].fields == {"Name": Item(300).name, "Weight": Item(300).weight}
+    assert records[1].fields == {
+        "Name": Item(301).name,
+        "Colour": Item(301).colour,
+        "Weight": Item(301).weight,
+    }
+
+
+def test_the_same_pages_give_the_same_model_in_any_order(tmp_path):
+    pages = [*map(product, range(120)), *map(story, range(12)), *map(category, range(7))]
+    for seed in (1, 2):
+        random.Random(seed).shuffle(pages)
+        sitecrawler.learn(pages).save(tmp_path / f"{seed}.json")
+    assert (tmp_path / "1.json").read_text("utf-8") == (tmp_path / "2.json").read_text("utf-8")
+
+
+def test_a_saved_model_reads_pages_as_it_did(tmp_path):
+    model = sitecrawler.learn([*map(product, range(20)), *map(story, range(12)), *map(category, range(7))])
+    model.save(tmp_path / "model.json")
+    loaded = SiteModel.load(tmp_path / "model.json")
+    for page in (product(77), story(77), category(77), "<p>Unlike <b>any</b> other", ""):
+        assert loaded.extract(page) == model.extract(page)
+        assert loaded.cards(parse(page)) == model.cards(parse(page))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("{", "damaged"),
+        ("[]", "damaged"),
+        ('{"version": 1, "types": [{}]}', "damaged"),
+        ('{"version": 99}', "newer"),
+    ],
+)
+def test_a_bad_model_file_is_named(tmp_path, content, message):
+    (path := tmp_path / "model.json").write_text(content)
+    with pytest.raises(sitecrawler.ModelError, match=f"model.json.*{message}"):
+        SiteModel.load(path)
+
+
+@pytest.mark.parametrize(("pages", "error"), [([], ValueError), ("<p>one page</p>", TypeError)])
+def test_learn_refuses_what_is_not_pages(pages, error):
+    with pytest.raises(error, match="learn"):
+        sitecrawler.learn(pages)
