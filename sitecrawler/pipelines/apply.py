@@ -13,6 +13,7 @@ from sitecrawler.page import Page
 from sitecrawler.pipelines.job import Job
 from sitecrawler.pipelines.learn import LearnPipeline
 from sitecrawler.pipelines.processor import NotARow
+from sitecrawler.pipelines.stories import Stories
 from sitecrawler.template import SiteModel
 
 HUB = "hub page, followed but not a row"
@@ -27,6 +28,7 @@ class ApplyPipeline:
         self._emit = job.arguments.emit
         self.overrides = job.site.overrides
         self._cards: deque[Record] = deque()
+        self._stories = Stories()
         self._earlier_cards: set[tuple[int, int]] = set()
         self._names_met: dict[str, None] = {}
 
@@ -57,11 +59,15 @@ class ApplyPipeline:
             raise self._skipped(EMPTY, page)
         if record.page_type == "hub" and self._emit != "all":
             raise self._skipped(HUB, page)
-        return self._finished(record, page)
+        record = self._finished(record, page)
+        if self._stories.hold(page, record):
+            raise NotARow("joined with the article's other parts")
+        return record
 
     def release(self, closing: bool) -> Iterator[Record]:
         while self._cards:
             yield self._cards.popleft()
+        yield from self._stories.release(closing)
 
     def close_spider(self) -> None:
         if self._names_met and (names := self.overrides.unmatched(self._names_met)):
