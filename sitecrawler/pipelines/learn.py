@@ -1,7 +1,6 @@
 """The first pipeline: holds a sample of each page type, learns its start delimiters, and lets it go."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, Self
 
 from scrapy import signals
@@ -10,8 +9,9 @@ from scrapy.settings import BaseSettings
 
 from sitecrawler import outcome
 from sitecrawler.items import PageItem
+from sitecrawler.pipelines.file_memory import FileMemory
 from sitecrawler.pipelines.job import Job
-from sitecrawler.pipelines.model_file import ModelFile
+from sitecrawler.pipelines.memory import Memory
 from sitecrawler.pipelines.processor import NotARow
 from sitecrawler.sites import data_dir
 from sitecrawler.template import Options, Sampler, SiteModel
@@ -40,10 +40,13 @@ class LearnPipeline:
         self._crawler = crawler
         job = Job.of(crawler.spider)
         options = read_options(crawler.settings, job.site.delimiters)
-        self._file = ModelFile(data_dir(crawler.settings) / "models", job.name, job.source, options)
-        saved = self._file.load()  # Also when relearning: a file that cannot be read is never overwritten.
+        self._memory: Memory = getattr(crawler.spider, "memory", None) or FileMemory(
+            data_dir(crawler.settings), job.name, job.source, options
+        )
+        saved = self._memory.load(options)  # Also when relearning: what cannot be read is never overwritten.
+        self._pages_behind = _pages_behind(saved) if saved else 0
         self._relearn = job.arguments.relearn
-        self.model = SiteModel(options) if self._relearn else saved
+        self.model = saved if saved and not self._relearn else SiteModel(options)
         self._sampler = Sampler(self.model)
         self._learned = False
 
@@ -52,10 +55,6 @@ class LearnPipeline:
         pipeline = cls(crawler)
         crawler.signals.connect(pipeline._spider_closed, signals.spider_closed)
         return pipeline
-
-    @property
-    def path(self) -> Path:
-        return self._file.path
 
     def process_item(self, item: Any) -> Any:
         if isinstance(item, PageItem) and self._sampler.hold(item.page):
@@ -86,18 +85,24 @@ class LearnPipeline:
             )
         if not self._learned:
             if self.model.types:
-                outcome.note(crawler, f"Model: reused {self.path}")
+                outcome.note(crawler, f"Model: reused {self._memory.location}")
             return
         left_out = stats.get_value(outcome.PARTIAL)
         as_asked = self._relearn and any(not each.short for each in kinds)
         trusted = reason == "finished" and kinds and (as_asked or not left_out)
-        if self._file.would_lose(self.model) and not trusted:
+        if _pages_behind(self.model) < self._pages_behind and not trusted:
             outcome.note(
-                crawler, f"Model: kept {self.path}, which was learned from more pages than this crawl saw."
+                crawler,
+                f"Model: kept {self._memory.location}, which was learned from more pages than this crawl saw.",
             )
             return
         try:
-            self._file.save(self.model)
-            outcome.note(crawler, f"Model: saved to {self.path}")
+            self._memory.save(self.model, "learned")
+            outcome.note(crawler, f"Model: saved to {self._memory.location}")
         except OSError as error:
-            outcome.note(crawler, f"Model: not saved to {self.path}: {error.strerror or error}.")
+            outcome.note(crawler, f"Model: not saved to {self._memory.location}: {error.strerror or error}.")
+
+
+def _pages_behind(model: SiteModel) -> int:
+    """Hubs do not count: any number of them makes up for no detail page."""
+    return sum(page_type.sample_size for page_type in model.types if page_type.kind != "hub")

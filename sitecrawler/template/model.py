@@ -84,24 +84,38 @@ class SiteModel:
             or self._learned([page], group([Features.of(page)])[0][0])
         )
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Replaces the file in one step, so that a reader finds the old model or the new."""
-        target = Path(path)
-        target.parent.mkdir(parents=True, exist_ok=True)
+    def to_json(self) -> str:
         data = {"version": VERSION, "types": list(map(dump_type, self.types))}
-        partial = target.with_name(f".{target.name}.{getpid()}")
+        # A page can hold half a surrogate pair, which no file or database takes.
+        return json.dumps(data, ensure_ascii=False, indent=1).encode(errors="replace").decode() + "\n"
+
+    @classmethod
+    def from_json(
+        cls, text: str | bytes, options: Options | None = None, *, name: str = "the model"
+    ) -> "SiteModel":
+        """`name` is what a ModelError calls the text."""
         try:
-            partial.write_text(json.dumps(data, ensure_ascii=False, indent=1) + "\n", "utf-8", "replace")
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+            data = json.loads(text)
+            if data["version"] > VERSION:
+                raise ModelError(f"{name} was written by a newer sitecrawler (format {data['version']})")
+            return cls(options, [load_type(entry) for entry in data["types"]])
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            raise ModelError(f"{name} is damaged or is not a model ({error!r})") from error
+
+    def save(self, path: str | PathLike[str]) -> None:
+        replace_file(Path(path), self.to_json().encode())
 
     @classmethod
     def load(cls, path: str | PathLike[str], options: Options | None = None) -> "SiteModel":
-        try:
-            data = json.loads(Path(path).read_bytes())
-            if data["version"] > VERSION:
-                raise ModelError(f"{path} was written by a newer sitecrawler (format {data['version']})")
-            return cls(options, [load_type(entry) for entry in data["types"]])
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-            raise ModelError(f"{path} is damaged or is not a model ({error!r})") from error
+        return cls.from_json(Path(path).read_bytes(), options, name=str(path))
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """In one step, so that a reader finds the old content or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{getpid()}")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
