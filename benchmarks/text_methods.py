@@ -14,8 +14,6 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-import numpy as np
-
 from scripts.labelled_pages import label_blocks, read_corpus, shingles, tokens
 from scripts.train_text_network import examples, train
 from sitecrawler.denoise.blocks import BlockTree, Flags, Floats

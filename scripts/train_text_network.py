@@ -51,7 +51,7 @@ class Example:
 
 
 def examples(pages: Iterable[LabelledPage]) -> Iterator[Example]:
-    """Each page as it is, and again with its article cut short: corpora lack brief stories amid much noise."""
+    """Each page, and again with its article cut short: corpora lack brief stories amid much noise."""
     random = np.random.default_rng(0)
     for labelled in pages:
         if not labelled.page.texts:

@@ -9,7 +9,9 @@ from sitecrawler.page import Page
 
 # Lazy loaders keep the real address in one of these, and a placeholder in `src`.
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_SOURCES = "data-src data-original data-lazy-src data-actualsrc data-lazy data-url data-echo zoomfile file src".split()
+_SOURCES = (
+    "data-src data-original data-lazy-src data-actualsrc data-lazy data-url data-echo zoomfile file src"
+).split()
 # An address may hold commas, so only white space ends it.
 _CANDIDATE = re.compile(r"([^\s,]\S*)(?:(?<!,)\s+(\d*)[^,]*)?")
 _PIXELS = re.compile(r"\s*(\d{1,6})(?:\.\d*)?(?:px)?\s*$")

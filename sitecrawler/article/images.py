@@ -28,11 +28,13 @@ _SIZE_VARIANT = re.compile(r"(-\d+x\d+)?(\.(?:jpe?g|png|gif|webp|avif))(\?.*)?$"
 _LEVELS = 16
 _CAPTION_LEVELS = 4
 _LONGEST_CAPTION = 500
+_MOST_CAPTION_TEXTS = 30
 _LONGEST_BARE_CAPTION = 120
 # A cover may stand above the headline, with its caption and the section's name between.
 _TEXTS_ABOVE_HEADLINE = 6
 # The story's element may begin higher still.
 _TEXTS_ABOVE_IN_STORY = 25
+_TEXTS_BELOW_STORY = 1
 
 
 @dataclass
@@ -68,15 +70,12 @@ def article_pictures(page: Page, headline_end: int | None, body: list[Text]) -> 
     first = story[0]
     if headline_end:
         region, first = region.around(page.texts[headline_end - 1].box), min(first, headline_end - 1)
-    # One paragraph is not the whole story: its pictures stand beside it.
-    while (
-        region.parent
-        and (region.tag == "p" or not region.element.find("img"))
-        and region.end - region.start < 3
-    ):
+    if region.tag == "p" and region.parent:  # A lone paragraph's pictures stand beside it.
         region = region.parent
     is_story = region.parent and first - region.start <= _TEXTS_ABOVE_IN_STORY
-    extent = range(region.start if is_story else first - _TEXTS_ABOVE_HEADLINE, story[-1] + 3)
+    extent = range(
+        region.start if is_story else first - _TEXTS_ABOVE_HEADLINE, story[-1] + _TEXTS_BELOW_STORY + 2
+    )
     return list(_pictures(page, region, sorted([first, *story]), extent))
 
 
@@ -134,32 +133,37 @@ def _captioned(page: Page, pictures: list[Picture]) -> list[Image]:
     for picture, following in zip(pictures, [*pictures[1:], None], strict=False):
         limit = following.position if following else len(page.texts)
         caption = (
-            _caption_around(page, picture) or _caption_below(page, picture, limit) or _own_words(picture.img)
+            _caption_around(page, picture, limit)
+            or _caption_below(page, picture, limit)
+            or _own_words(picture.img)
         )
         image = images.setdefault(picture.identity, Image(url=picture.url, caption=None))
         image["caption"] = image["caption"] or caption
     return list(images.values())
 
 
-def _caption_around(page: Page, picture: Picture) -> str | None:
-    """The text of the small figure that the picture is in."""
+def _caption_around(page: Page, picture: Picture, limit: int) -> str | None:
+    """The text of the small figure that the picture is in. `limit` is the next picture's position."""
     found: list[Text] = []
     for box in islice(picture.holder.lineage(), _CAPTION_LEVELS):
-        is_figure = box.tag == "figure"
-        if box.end - box.start > 30 or (not is_figure and len(box.element.find_all("img", limit=3)) > 2):
+        if box.end - box.start > _MOST_CAPTION_TEXTS:
             break
         inner = page.boxes[box.index + 1 : box.after]
         parts = [part for part in inner if roles_of(part) & ROLES["caption"]]
-        texts = page.texts[box.start : box.end]
-        if parts and (
-            is_figure or parts[0].start == picture.position or parts[0].end == picture.position == box.end
-        ):
+        if parts and box.tag == "figure":
             found = page.texts[parts[0].start : max(part.end for part in parts)]
-            if is_figure:
-                break
-        elif roles_of(box) & mask("figure", "caption") and not any(part.tag in HEADINGS for part in inner):
-            if not found and sum(len(text.text) for text in texts) < _LONGEST_CAPTION:
-                found = texts
+            break
+        if found or (limit < box.end and box.tag != "figure"):
+            continue  # The rest of this box's text may be the next picture's.
+        texts = page.texts[box.start : box.end]
+        if parts and (parts[0].start == picture.position or parts[0].end == picture.position == box.end):
+            found = page.texts[parts[0].start : max(part.end for part in parts)]
+        elif (
+            roles_of(box) & mask("figure", "caption")
+            and not any(part.tag in HEADINGS for part in inner)
+            and sum(len(text.text) for text in texts) < _LONGEST_CAPTION
+        ):
+            found = texts
     return " ".join(join(found).split()) or None
 
 

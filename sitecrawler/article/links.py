@@ -8,6 +8,7 @@ from statistics import median
 
 from sitecrawler.article.clues import NO_CLUES, Clues
 from sitecrawler.article.image_sources import picture_url
+from sitecrawler.article.parts import PAGER_LABEL
 from sitecrawler.denoise.roles import HEADING, ROLES, mask, roles_of
 from sitecrawler.page import HEADINGS, LINE, Box, Page, join
 from sitecrawler.record import Link
@@ -33,6 +34,10 @@ _STATES = frozenset("odd even first last active current on cur selected left rig
 _WORD = re.compile(r"[^/.?=&]+")
 
 
+def size_of(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
 @dataclass(slots=True, eq=False)
 class Entry:
     """One item of a hub."""
@@ -46,7 +51,7 @@ class Entry:
 
     @property
     def title_weight(self) -> float:
-        return max(min(len(self.title.encode()), _TITLE_SIZE) - _LABEL_SIZE, 1)
+        return max(min(size_of(self.title), _TITLE_SIZE) - _LABEL_SIZE, 1)
 
     @property
     def weight(self) -> float:
@@ -141,6 +146,8 @@ def _entry(page: Page, anchor: Box, in_chrome: bool) -> Entry | None:
         heading = next((box for box in inner if box.tag in HEADINGS or roles_of(box) & ROLES["title"]), None)
         wordy = (line for line in lines if sum(map(str.isalpha, line)) * 2 > len(line) > _LABEL_SIZE / 2)
         title = " ".join(page.text_of(heading).split()) if heading else next(wordy, title)
+    if len(title) <= _LABEL_SIZE and PAGER_LABEL.fullmatch(title):
+        return None
     whole = " ".join((anchor.element.attr("title") or "").split())
     if title.endswith(("...", "…")) and whole.startswith(title.rstrip(".… ")):
         title = whole
@@ -168,7 +175,7 @@ def _find_cards(page: Page, entries: list[Entry]) -> None:
             key=len,
             default="",
         )
-        entry.summary = longest if len(longest.encode()) >= _SUMMARY_SIZE else ""
+        entry.summary = longest if size_of(longest) >= _SUMMARY_SIZE else ""
 
 
 def _leads_to(link: Box, entry: Entry) -> bool:

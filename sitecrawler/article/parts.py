@@ -6,10 +6,10 @@ from itertools import islice
 
 from sitecrawler.denoise.roles import ROLES, roles_of
 from sitecrawler.page import Box, Page
-from sitecrawler.record import Record
+from sitecrawler.record import Image, Record
 
 # "Next" alone may lead to another story, so it counts only where the address says "page".
-_LABEL = re.compile(
+PAGER_LABEL = re.compile(
     r"[\W第]*(?:page |seite )?(?P<number>\d{1,3})[\W页頁]*"
     r"|\W*(?P<turn>(next|previous|prev) page|(nächste|vorherige) seite|page (suivante|précédente)"
     r"|página (siguiente|anterior)|[上下]一?[页頁]|[次前]のページへ?|[首尾末][页頁])\W*"
@@ -22,12 +22,18 @@ _NAMED_MARKER = re.compile(
     r"|(?<!comment)[/_-](?:page|seite)[/_-]?(\d{1,3})(?=/?(?:\.[a-z]{3,5})?(?:\?|$))",
     re.IGNORECASE,
 )
-_BARE_MARKER = re.compile(r"(?<=[?&])p=(\d{1,3})(?:&|$)|[/_,-]p?(\d{1,3})(?=/?(?:\.[a-z]{3,5})?(?:\?|$))")
+# A file named by a number alone, or a number with a leading zero, is another story or a date.
+_BARE_MARKER = re.compile(
+    r"(?<=[?&])p=(\d{1,3})(?:&|$)|(?:/(?!\d+\.)|[_,-])p?([1-9]\d{0,2})(?=/?(?:\.[a-z]{3,5})?(?:\?|$))"
+)
+# "(2)", " - Page 2 of 3", "第二页". A bare number may be part of a name.
 _NUMBER_IN_TITLE = re.compile(
-    r"\W*(?:第|page|seite|part)?\s*\b\d{1,3}(?:\s*(?:/|of|von)\s*\d{1,3})?[页頁]?\W*$|\W*第\w{1,3}[页頁]\W*$",
-    re.I,
+    r"[\s,|_–-]{0,4}(?:[(（]\d{1,3}(?:/\d{1,3})?[)）]"
+    r"|[(（]?(?:(?:page|seite) \d{1,3}(?: ?(?:/|of|von) ?\d{1,3})?|第\w{1,3}[页頁])[)）]?)$",
+    re.IGNORECASE,
 )
 _PAGER_LEVELS = 5
+_SHORT_LINE = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +59,7 @@ def find_part(page: Page) -> Part | None:
     pager = [
         (text.link, label)
         for text in page.texts
-        if text.link and len(text.text) <= _LONGEST_LABEL and (label := _LABEL.fullmatch(text.text))
+        if text.link and len(text.text) <= _LONGEST_LABEL and (label := PAGER_LABEL.fullmatch(text.text))
     ]
     if not page.url or not pager:
         return None
@@ -68,11 +74,14 @@ def find_part(page: Page) -> Part | None:
         # Many sites number the addresses from the second page on: story.html, story_1.html.
         shift = int(label["number"]) - (target.marker or 0) if label["number"] else None
         if own.marker is not None and target.whole == own.stem:
-            if label["number"] in (None, "1") and (label["number"] or label["turn"] or own.named):
-                others[url], offset = 0, offset or int(own.marker == 1 and not label["number"])
+            if label["number"] == "1" or (shift is None and (label["turn"] or own.named)):
+                others[url] = 0
         elif target.marker is not None and target.stem in (own.whole, own.stem):
-            if shift in (0, 1) or (shift is None and (label["turn"] or target.named)):
+            is_part = shift in (0, 1) or (shift is None and (label["turn"] or target.named))
+            if is_part:
                 others[url], story, offset = target.marker, target.stem, offset if shift is None else shift
+    if own.marker == 1 and 0 in others.values():
+        offset = 1
     if not others:
         return None
     number = 1 if story == own.whole else max((own.marker or 0) + offset, 1)
@@ -105,15 +114,8 @@ def merge_parts(parts: list[Record]) -> list[Record]:
     stories: dict[str, list[Record]] = {}
     # The addresses differ only in the number, so the shorter is the earlier.
     for part in sorted(parts, key=lambda part: (len(part.url or ""), part.url or "")):
-        title = part.title or next(iter(stories), "")
-        same = next((key for key in (title, _NUMBER_IN_TITLE.sub("", title[-500:])) if key in stories), None)
-        if (
-            same is None
-            and title != (bare := _NUMBER_IN_TITLE.sub("", title[-500:]))
-            and not title[-1].isdigit()
-        ):
-            title = bare
-        stories.setdefault(title if same is None else same, []).append(part)
+        title = _NUMBER_IN_TITLE.sub("", part.title) if part.title else next(iter(stories), "")
+        stories.setdefault(title, []).append(part)
     return [_merged(title, story) for title, story in stories.items()]
 
 
@@ -123,11 +125,12 @@ def _merged(title: str, parts: list[Record]) -> Record:
         return first
     lines: list[str] = []
     for part in parts:
-        earlier = set(lines)  # A lead or a notice that every part repeats.
+        # Every part may repeat the lead or a notice; a short line, such as a subheading, may recur by right.
+        earlier = {line for line in lines if len(line) > _SHORT_LINE}
         lines += [line for line in (part.text or "").splitlines() if line not in earlier]
-    images = {}
-    for part in reversed(parts):
-        images = {image["url"]: image for image in part.images} | {u: i for u, i in images.items()}
+    images: dict[str, Image] = {}
+    for image in (image for part in parts for image in part.images):
+        images.setdefault(image["url"], image)
     return replace(
         first,
         title=title or None,

@@ -7,9 +7,10 @@ from sitecrawler.article.hubs import hub_entries
 from sitecrawler.article.images import article_images
 from sitecrawler.article.language import find_language
 from sitecrawler.article.links import as_links
+from sitecrawler.article.metadata import own_nodes
 from sitecrawler.article.text import main_text
 from sitecrawler.article.title import Title, find_title
-from sitecrawler.page import Page, Text, join
+from sitecrawler.page import Page, Text, join, parse
 from sitecrawler.record import Record
 
 
@@ -32,7 +33,7 @@ def read_page(page: Page, method: str = "auto") -> Record:
 
 
 def _article(page: Page, title: Title | None, body: list[Text], clues: Clues) -> Record:
-    text = join(body)
+    text = join(body) or _declared_text(page)
     return Record(
         url=page.url,
         title=title.text if title else None,
@@ -43,3 +44,10 @@ def _article(page: Page, title: Title | None, body: list[Text], clues: Clues) ->
         images=article_images(page, title.end if title else None, body),
         page_type="article",
     )
+
+
+def _declared_text(page: Page) -> str:
+    """A page that is drawn by script may still give its text to search engines, plain or as HTML."""
+    bodies = (node.get("articleBody") for node in own_nodes(page))
+    body = next((body for body in bodies if isinstance(body, str)), "")
+    return join(parse(body if "</" in body else body.replace("\n", "<br>")).texts)

@@ -88,7 +88,7 @@ class BlockTree:
         self.own: Indices = number[innermost]
         """For each block, the innermost container that holds it."""
 
-    def total(self, values: Floats) -> Floats:
+    def total(self, values: Floats | Flags) -> Floats:
         """For each container, the sum of its blocks' values."""
         sums = np.zeros(self.count + 1)
         values.cumsum(out=sums[1:])

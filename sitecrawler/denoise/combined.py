@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sitecrawler.denoise.blocks import Flags, Floats
+from sitecrawler.denoise.blocks import STOP, Flags, Floats
 from sitecrawler.denoise.network import CERTAIN, Network, sigmoid
 from sitecrawler.denoise.outline import Outline
 from sitecrawler.denoise.phrases import LONGEST_FURNITURE, phrase_in
@@ -19,6 +19,9 @@ _CAPTION_PENALTY = 3.0
 _PHRASE_PENALTY = 1.5
 # A line as short as a label is little more than its phrase, so the phrase counts twice.
 _LABEL_SIZE = 80
+# A sentence that opens like a credit ("By Monday, ...") is the story's own.
+_SAID_IN_SENTENCES = ("pointer", "appeal", "notice")
+_POINTER_LINK_SHARE = 0.6
 # How far a block's odds move towards those of the blocks at the same place.
 _PEER_PULL = 0.4
 # Plain noise inside a container (a share bar, an advert) says little against the container.
@@ -38,12 +41,18 @@ def choose_combined(outline: Outline, network: Network, body: Box | None = None)
     odds[~outline.selected] = -np.inf
     if outline.headline >= 0:
         odds[outline.headline] = -np.inf
+        odds[np.flatnonzero(tree.link_share[: outline.headline] > _POINTER_LINK_SHARE)] = -np.inf
     bar = max(min(_BAR, odds.max() - _NEAR_BEST), -CERTAIN + _NEAR_BEST)
 
     for block in np.flatnonzero((odds > bar) & (tree.size < LONGEST_FURNITURE)).tolist():
-        if phrase_in(tree.lines[block]):
-            is_label = tree.size[block] < _LABEL_SIZE and not outline.roles[block] & HEADING
-            odds[block] -= _PHRASE_PENALTY * (2 if is_label else 1)
+        if kind := phrase_in(tree.lines[block]):
+            if kind == "pointer" and _POINTER_LINK_SHARE < tree.link_share[block] < 1:
+                odds[block] = -np.inf  # "Read more:" and a link.
+            elif tree.last_character[block] == STOP:
+                odds[block] -= _PHRASE_PENALTY * (kind in _SAID_IN_SENTENCES)
+            else:
+                is_label = tree.size[block] < _LABEL_SIZE and not outline.roles[block] & HEADING
+                odds[block] -= _PHRASE_PENALTY * (2 if is_label else 1)
     chosen: Flags = odds > bar
     chosen[_copies(outline, odds, chosen)] = False
     return chosen

@@ -3,7 +3,6 @@
 Each function gives rows of features, with a column for each block.
 """
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from numpy.typing import NDArray
 from sitecrawler.denoise import blocks
 from sitecrawler.denoise.blocks import Floats
 from sitecrawler.denoise.outline import Outline
-from sitecrawler.denoise.roles import FURNITURE, HEADING, ROLES
+from sitecrawler.denoise.phrases import KINDS, phrase_in
+from sitecrawler.denoise.roles import FURNITURE, HEADING, ROLES, mask
 from sitecrawler.page import BLOCK
 
 Rows = list[NDArray[Any]]
@@ -24,6 +24,11 @@ _LARGE_ROLE_BITS = np.array(
 _ENDINGS = np.array([[blocks.STOP], [blocks.COLON], [blocks.QUOTE], [blocks.SEPARATOR]])
 # Comments and long footers would otherwise outweigh a short story.
 _FURNITURE_WEIGHT = 0.1
+_SECTION_KINDS: dict[str | None, int] = {kind: number for number, kind in enumerate(KINDS, 1)}
+_SECTION_NUMBERS = np.array([[number] for number in _SECTION_KINDS.values()])
+# Comments and cards each bear these; an article bears them once.
+_SIGNATURE = mask("author", "date", "meta", "button")
+_DECLARATIONS_END = 200_000
 _WINDOW = np.ones(7)
 # This much of a block's start, found in the page's description, makes it the lead.
 _LEAD_LENGTH = 40
@@ -39,6 +44,7 @@ def describe(outline: Outline) -> Floats:
         *_neighbours(outline),
         *_containers(outline, prose),
         *_peers(outline, prose),
+        *_sections(outline),
         *_way_to_headline(outline, prose),
     ]
     return np.concatenate(rows, axis=None, dtype=np.float32).reshape(-1, tree.count)[:, outline.selected]
@@ -46,7 +52,8 @@ def describe(outline: Outline) -> Floats:
 
 def _wording(outline: Outline) -> Rows:
     tree = outline.tree
-    repeats = Counter(tree.lines)
+    firsts: dict[str, int] = {}
+    first = np.array([firsts.setdefault(line, block) for block, line in enumerate(tree.lines)])
     description = tree.page.meta.get("og:description") or tree.page.meta.get("description") or ""
     description = description[: 10 * _LEAD_LENGTH]
     return [
@@ -54,7 +61,8 @@ def _wording(outline: Outline) -> Rows:
         np.log1p(tree.characters[[blocks.STOP, blocks.COMMA, blocks.COLON, blocks.SEPARATOR]]),
         tree.characters[[blocks.DIGIT, blocks.CAPITAL, blocks.WIDE]] / tree.length,
         tree.last_character == _ENDINGS,
-        np.array([repeats[line] > 1 for line in tree.lines]),
+        np.bincount(first)[first] > 1,
+        (first < np.arange(tree.count)) & (tree.prose > 0),
         np.array([len(line) > _LEAD_LENGTH and line[:_LEAD_LENGTH] in description for line in tree.lines]),
     ]
 
@@ -69,6 +77,9 @@ def _markup(outline: Outline, prose: Floats) -> Rows:
         np.log(tree.end - tree.start),
         tree.gaps[tree.start] == BLOCK,
         tree.span[tree.own] > 1,
+        # Newspapers set teasers and boxes into a story; a guide's boxes are part of it.
+        np.full(tree.count, tree.page.html.find("NewsArticle", 0, _DECLARATIONS_END) >= 0),
+        np.full(tree.count, np.log1p(np.count_nonzero(outline.selected & (outline.roles & HEADING > 0)))),
     ]
 
 
@@ -107,6 +118,7 @@ def _containers(outline: Outline, prose: Floats) -> Rows:
             np.log(tree.total(tree.size) / tree.span),
             np.log(tree.tags / tree.span),
             outline.holds_headline,
+            tree.total(outline.roles & _SIGNATURE > 0) / tree.span,
         ]
     )
     return [statistics[:, outline.groups], np.full(tree.count, np.log1p(outline.prose.sum()))]
@@ -126,7 +138,35 @@ def _peers(outline: Outline, prose: Floats) -> Rows:
             np.bincount(place, np.log(tree.size)) / peers,
         ]
     )
-    return [statistics[:, place], prose / (prose.sum() + 1)]
+    # Whether the commonest place for prose has blocks before and after this one, and how near.
+    order, is_main = np.arange(tree.count), place == held.argmax()
+    previous = np.maximum.accumulate(np.where(is_main, order, -1))
+    following = np.minimum.accumulate(np.where(is_main, order, tree.count)[::-1])[::-1]
+    return [
+        statistics[:, place],
+        prose / (prose.sum() + 1),
+        (previous >= 0) & (following < tree.count),
+        (previous >= 0) / np.sqrt(1 + order - previous),
+        (following < tree.count) / np.sqrt(1 + following - order),
+    ]
+
+
+def _sections(outline: Outline) -> Rows:
+    """What the heading above the block says: a reference list and a story's comments read like prose."""
+    tree = outline.tree
+    is_heading = outline.selected & (outline.roles & HEADING > 0)
+    section = is_heading.cumsum()
+    kinds = [
+        _SECTION_KINDS.get(phrase_in(tree.lines[block]), 0) for block in np.flatnonzero(is_heading).tolist()
+    ]
+    size = np.bincount(section, tree.size)[section]
+    headlines = (outline.roles & ROLES["headline"] > 0).cumsum()
+    return [
+        np.array([0, *kinds])[section] == _SECTION_NUMBERS,
+        np.log(size),
+        np.bincount(section, tree.size * tree.link_share)[section] / size,
+        headlines > headlines[outline.headline],
+    ]
 
 
 def _way_to_headline(outline: Outline, prose: Floats) -> Rows:

@@ -16,7 +16,8 @@ CERTAIN = 7.0
 
 
 def sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)  # Unlike exp, tanh cannot overflow.
+    squashed: Floats = np.tanh(0.5 * values)  # Unlike exp, tanh cannot overflow.
+    return 0.5 + 0.5 * squashed
 
 
 @dataclass(frozen=True)

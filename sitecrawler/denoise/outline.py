@@ -4,7 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
-from sitecrawler.denoise.blocks import BlockTree, Indices
+from sitecrawler.denoise.blocks import BlockTree, Flags, Indices
 from sitecrawler.denoise.roles import mask, roles_of
 
 _ARTICLE_ROLES = mask("body", "content", "article", "main")
@@ -16,6 +16,10 @@ _STORY_PROSE = 300
 _MENU_BLOCKS = 8
 _MENU_LINK_SHARE = 0.85
 _MENU_PROSE_SHARE = 0.01
+# It also drops links that have next to no prose within a few blocks.
+_REACH = 4
+_WINDOW = np.ones(2 * _REACH + 1)
+_NEARBY_PROSE = 40
 
 
 class Outline:
@@ -34,9 +38,13 @@ class Outline:
             & (self.link_share > _MENU_LINK_SHARE)
             & (self.prose_share < _MENU_PROSE_SHARE)
         )
-        self.selected = own & ~tree.inside(menus)
+        self.selected = own & ~tree.inside(menus) & ~self._stray_links()
         """The first selection, by ratios of text and of link markup: the blocks that the network judges."""
         self._descend(np.flatnonzero(tree.total(self.selected)))
+
+    def _stray_links(self) -> Flags:
+        prose_near = np.convolve(self.prose * (self.tree.link_share < 0.5), _WINDOW)[_REACH:-_REACH]
+        return (self.tree.link_share > _MENU_LINK_SHARE) & (prose_near < _NEARBY_PROSE)
 
     def _descend(self, containers: Indices) -> None:
         """Hands roles and places down the tree, from each container to those inside it."""

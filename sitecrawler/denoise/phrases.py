@@ -5,52 +5,68 @@ import re
 # By kind, then by language. A phrase counts at the start of a line; Chinese ones anywhere near it.
 _PHRASES = {
     "pointer": (
-        r"related|read (more|also|next|on)|(also|must) (read|see)|see (also|more|all)|more (from|on|in|stories|like)"
-        r"|you (may|might) (also|like|be int)|recommended|further reading|learn more|check out|don.t miss|up next"
-        r"|(next|previous) (post|article|story)|(recent|latest|popular|similar) (post|article|news|stor)|watch:"
-        r"|continue reading|click here|back to|explore (more|our)|keep reading|trending|most (read|popular)",
-        r"lesen sie|auch (interessant|lesen)|mehr (zum?|aus|dazu|lesen)|weiterlesen|ähnliche|das könnte|zum thema"
-        r"|weitere (artikel|beiträge|infos|inform)|siehe auch|zurück|nächster|vorheriger|passend",
-        r"(à |a )?lire (aussi|également)|voir aussi|sur le même|te puede interesar|lee también|leia (também|mais)"
-        r"|leggi anche|lees ook|läs (också|mer)|les også|czytaj|читайте",
-        r"相[关關](阅读|閱讀|新闻|新聞|文章|报道|链接|推荐)|[推延][荐伸薦][阅閱]|[上下]一[篇页条頁]|猜你喜欢|往期|点击|返回"
-        r"|更多|阅读原文|関連記事",
+        r"related|read (more|also|next|on)|(also|must) (read|see)|see (also|more|all)"
+        r"|more (from|on|in|stories|like)|you (may|might) (also|like|be int)|recommended|further reading"
+        r"|learn more|check out|don.t miss|up next|(next|previous) (post|article|story)"
+        r"|(recent|latest|popular|similar) (post|article|news|stor)|watch:|continue reading|click here"
+        r"|back to|explore (more|our)|keep reading|trending|most (read|popular)",
+        r"lesen sie|auch (interessant|lesen)|mehr (zum?|aus|dazu|lesen)|weiterlesen|ähnliche|das könnte"
+        r"|zum thema|weitere (artikel|beiträge|infos|inform)|siehe auch|zurück|nächster|vorheriger|passend",
+        r"(à |a )?lire (aussi|également)|voir aussi|sur le même|te puede interesar|lee también"
+        r"|leia (também|mais)|leggi anche|lees ook|läs (också|mer)|les også|czytaj|читайте",
+        r"相[关關](阅读|閱讀|新闻|新聞|文章|报道|链接|推荐)|[推延][荐伸薦][阅閱]|[上下]一[篇页条頁]"
+        r"|猜你喜欢|往期(回顾|推荐|精)|^\W*(点击|更多|返回)|查看更多|阅读原文|関連記事",
     ),
     "appeal": (
-        r"subscribe|sign (up|in)|log ?in|follow (us|me|@)|share\b|like this|join (our|us|the)|get (our|the latest|started)"
-        r"|support (us|our)|donate|contact us|book a|download (our|the)|want (to|more)|ready to|tweet|pin it|print\b"
-        r"|thanks? (you )?for|did you (enjoy|find|like)|if you (enjoyed|liked|found)|was this|stay (up|inf|conn)|listen to",
+        r"subscribe|sign (up|in)|log ?in|follow (us|me|@)|share\b|like this|join (our|us|the)"
+        r"|get (our|the latest|started)|support (us|our)|donate|contact us|book a|download (our|the)"
+        r"|want (to|more)|ready to|tweet|pin it|print\b|thanks? (you )?for|did you (enjoy|find|like)"
+        r"|if you (enjoyed|liked|found)|was this|stay (up|inf|conn)|listen to",
         r"teilen|gefällt mir|abonn|folgen? |jetzt |newsletter|drucken|partage|suivez|compart|suscr|síguenos",
-        r"分享|扫[码一描]|二维码|关注(我们|微信|公众)|请关注|订阅|打印|收藏|点赞|下载.{0,6}(app|客户端)|长按|关闭",
+        r"^\W*(分享|订阅|打印|收藏|点赞|长按|关闭)|扫(码|一扫|描.{0,4}二维码)|关注(我们|微信|公众)|请关注"
+        r"|下载.{0,6}(app|客户端)",
     ),
     "comments": (
         r"(\d+ |no |one )?(comments?|responses?|replies|thoughts? on)\b|leave a|your email|post a comment",
-        r"(\d+ |keine |ein )?(kommentar|antwort|gedanken? zu|commentaire|comentario)|schreibe? einen|hinterlass",
-        r"评论|評論|跟[帖贴]|留言|コメント",
+        r"(\d+ |keine |ein )?(kommentar|antwort|gedanken? zu|commentaire|comentario)|schreibe? einen"
+        r"|hinterlass",
+        r"^.{0,4}(评论|評論|跟[帖贴]|留言|コメント).{0,6}$",
     ),
     "credit": (
-        r"by |written by|posted (by|on|in)|published|(last )?(updated|modified)|(about the )?authors?\b|edited by"
-        r"|(medically )?reviewed by|reporting by|\d+ min|reading time|filed under|tag(s|ged)\b|categor(y|ies)|topics",
-        r"von |autor|veröffentlicht|aktualisiert|stand:|schlagw|kategorie|über den autor|par |publié|por |publicado",
-        r"[责責]任?[编編]|[编編][辑輯]\W|(作者|来源|來源|审核|校对|监制|时间|日期|标签|关键词|记者|供稿)\s?[:：|/丨]|浏览|字[号体]",
+        r"by |written by|posted (by|on|in)|published|(last )?(updated|modified)|(about the )?authors?\b"
+        r"|edited by|(medically )?reviewed by|reporting by|\d+ min|reading time|filed under|tag(s|ged)\b"
+        r"|categor(y|ies)|topics",
+        r"von |autor|veröffentlicht|aktualisiert|stand:|schlagw|kategorie|über den autor|par |publié|por "
+        r"|publicado",
+        r"[责責]任?[编編]|[编編][辑輯]\W"
+        r"|(作者|来源|來源|审核|校对|监制|时间|日期|标签|关键词|记者|供稿)\s?[:：|/丨]|^浏览|^\W*字[号体]",
     ),
     "caption": (
-        r"(photo|image|picture|illustration|video)s?( credits?| source| by| courtesy| via|:)|credit:|sources?:|fig(ure|\.) ?\d",
+        r"(photo|image|picture|illustration|video)s?( credits?| source| by| courtesy| via|:)|credit:"
+        r"|sources?:|fig(ure|\.) ?\d",
         r"(foto|bild|quelle|grafik|fuente|crédit)[sn]?:",
         r"图片?来源|[图圖][为為/：]|资料图|供图|摄\W?$|写真",
     ),
     "notice": (
-        r"©|copyright|all rights|disclaimer|disclosure|advert|sponsored|this (post|article|site|website|page|story|content) "
-        r"(may|contains|uses|was|is|first|orig)|we use cookies|the (views|opinions)|editor.s note|loading|your browser",
-        r"anzeige|werbung|alle rechte|dieser (artikel|beitrag|text) (ist|erschien|enthält)|publicit|publicidad",
-        r"版[权權]|[声聲]明\W|免[责責]|[转轉][载載]|不代表|仅供参考|广告$|原[标標][题題]",
+        r"©|copyright|all rights|disclaimer|disclosure|advert|sponsored"
+        r"|this (post|article|site|website|page|story|content) (may|contains|uses|was|is|first|orig)"
+        r"|we use cookies|the (views|opinions)|editor.s note|loading|your browser",
+        r"anzeige|werbung|alle rechte|dieser (artikel|beitrag|text) (ist|erschien|enthält)|publicit"
+        r"|publicidad",
+        r"版[权權](所有|声明|归)|[声聲]明\W|免[责責]|[转轉][载載]|不代表本|仅供参考|广告$|原[标標][题題]",
     ),
     "contents": (
         r"(table of )?contents|in this (article|post|guide):?$|on this page|jump to|skip to",
         r"inhalt(sverzeichnis)?$|sommaire|índice",
         r"^目[录錄次]$",
     ),
+    "notes": (
+        r"(references|sources|(foot|end)?notes|bibliography|works cited|(additional )?resources)\W?$",
+        r"(quellen|literatur|anmerkungen|références|referencias)\W?$",
+        r"^参考(文献|资料|链接)",
+    ),
 }
+KINDS = tuple(_PHRASES)
 # A longer block is prose that happens to open with such words.
 LONGEST_FURNITURE = 250
 _OPENING = 48

@@ -37,7 +37,8 @@ _BY_NAME = {
         for owner in "article post entry story news blog text main".split()
         for part in "body content* text txt detail*".split()
     )
-    + " richtext richmedia prose wysiwyg markdown trseditor zoom bodytext bodycopy paragraph* textblock texteditor",
+    + " richtext richmedia prose wysiwyg markdown trseditor zoom bodytext bodycopy paragraph* textblock "
+    "texteditor",
     "content": "content* body detail*",
     "article": "article* artikel* post entry* story hentry",
     "main": "main primary",
@@ -51,7 +52,8 @@ _BY_NAME = {
     "widget": "widget*",
     "comments": "comment comments commentlist commentform kommentar* disqus reply replies respond discussion "
     "testimonial* pinglun",
-    "related": "related* *related recomm* popular trending more readmore readalso readnext also similar latest "
+    "related": "related* *related recomm* popular trending more readmore readalso readnext also similar "
+    "latest "
     "recent* recirc* outbrain taboola yarpp hot suggest* xg xgyd xiangguan tuijian",
     "card": "card* teaser* tile* thumb* preview slide* swiper carousel",
     "sharing": "share* *share sharing shariff social* follow like likes print rating* vote feedback action "
@@ -65,7 +67,8 @@ _BY_NAME = {
     "date": "date* time timestamp publish* posted updated",
     "meta": "meta* *meta info source origin kicker eyebrow label badge",
     "tags": "tag tags tagcloud categor* topic topics keyword* taxonomy",
-    "caption": "caption* *caption credit* cutline legend legende bildunter* imgdesc* imgtext imginfo imagedesc* "
+    "caption": "caption* *caption credit* cutline legend legende bildunter* imgdesc* imgtext imginfo "
+    "imagedesc* "
     "imagetext imageinfo picdesc* pictext picinfo photodesc*",
     "figure": "figure image* img* photo* pic picture gallery video* player media",
     "embed": "embed* twitter tweet instagram tiktok",
@@ -85,14 +88,17 @@ _STEMS = tuple(word[:-1] for word in _WORD_ROLES if word.endswith("*"))
 _ENDINGS = tuple(word[1:] for word in _WORD_ROLES if word.startswith("*"))
 # The words that mean something else together with the next.
 _FIRST_HALVES = frozenset(
-    "article post entry story news blog text main rich trs body sub top call sign opt log pop drop img image pic "
+    "article post entry story news blog text main rich trs body sub top call sign opt log pop drop img "
+    "image pic "
     "photo table sr screen".split()
 )
 _HIDING_NAMES = frozenset({"hidden", "hide", "invisible", "d-none", "is-hidden"})
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall
 # Names that tell of a post's topic, a layout's state or a style, and not of the element's purpose.
 _IDLE_PREFIXES = tuple(
-    f"{word}-" for word in "category tag is not overflow bg border font elementor hljs token".split()
+    f"{word}-"
+    for word in "category tag is not overflow bg border font elementor hljs token field--label "
+    "field--type".split()
 )
 _IDLE_WORDS = frozenset({"with", "has", "no"})
 _LONGEST_NAME = 80
