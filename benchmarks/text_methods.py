@@ -1,12 +1,15 @@
 """Compares the methods that find an article's main text, on sites that the network was not trained on.
 
-    python -m benchmarks.text_methods CORPUS
+    python -m benchmarks.text_methods CORPUS [--site FOLDER]
 
-The sites are dealt into folds, and each fold is read by a network trained on the others.
+A site's folder has `pages/` and a `truth.jsonl` whose lines give `page` and `unlabelled.body`; a model is
+learned from every other page, and all four methods read the rest. The corpus's sites are dealt into
+folds, and each fold is read by a network trained on the others.
 scripts/labelled_pages.py describes the corpus, and docs/main-text.md the figures.
 """
 
 import argparse
+import json
 import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -14,8 +17,10 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import sitecrawler
 from scripts.labelled_pages import label_blocks, read_corpus, shingles, tokens
 from scripts.train_text_network import examples, train
+from sitecrawler.article import TEXT_METHODS
 from sitecrawler.denoise.blocks import BlockTree, Flags, Floats
 from sitecrawler.denoise.combined import choose_combined
 from sitecrawler.denoise.containers import choose_by_containers
@@ -88,13 +93,32 @@ def compare(corpus: Path) -> dict[tuple[str, str], Score]:
     return scores
 
 
+def compare_on_site(folder: Path) -> dict[str, float]:
+    with (folder / "truth.jsonl").open(encoding="utf-8") as lines:
+        pages = [((folder / "pages" / truth["page"]).read_bytes(), truth) for truth in map(json.loads, lines)]
+    model = sitecrawler.learn(html for html, _ in pages[::2])
+    scores: dict[str, Score] = defaultdict(Score)
+    for html, truth in pages[1::2]:
+        for body in truth["unlabelled"].get("body", [])[:1]:
+            scores["auto, no model"].add_text({"text": body}, sitecrawler.extract(html).text or "")
+            for method in TEXT_METHODS:
+                model.options = sitecrawler.Options(text_method=method)
+                scores[method].add_text({"text": body}, model.extract(html).text or "")
+    return {method: mean(score.texts) for method, score in scores.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a folder of labelled sets")
-    scores = compare(parser.parse_args().corpus)
+    parser.add_argument("--site", type=Path, help="one site's labelled pages, for the pattern tree")
+    arguments = parser.parse_args()
+    scores = compare(arguments.corpus)
     print("| Set | Method | Text F1 | Correct | Wrongly taken | Missed |\n|---|---|---|---|---|---|")
     for (name, method), score in scores.items():
         print(f"| {name} | `{method}` | {score} |")
+    if arguments.site:
+        for method, figure in compare_on_site(arguments.site).items():
+            print(f"| {arguments.site.name} | `{method}` | {figure:.3f} | | | |")
 
 
 if __name__ == "__main__":

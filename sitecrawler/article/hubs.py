@@ -7,7 +7,7 @@ from sitecrawler.article.clues import NO_CLUES
 from sitecrawler.article.links import Entry, main_entries, size_of
 from sitecrawler.denoise.phrases import phrase_in
 from sitecrawler.denoise.roles import ROLES, roles_of
-from sitecrawler.page import LINE, Page, Text, join
+from sitecrawler.page import CELL, Page, Text, join
 
 # Sizes are in UTF-8 bytes. A hub may introduce itself, but not at this length.
 _LONGEST_INTRODUCTION = 600
@@ -77,8 +77,8 @@ def _has_long_passage(page: Page, body: list[Text], size: int) -> bool:
     region, chosen = body[0].box.around(body[-1].box), set(body)
     passage = 0
     for text, following in pairwise([*page.texts[region.start : region.end], None]):
-        if text and text.link and (text.gap >= LINE or not following or following.gap >= LINE):
-            passage = 0
+        if text and text.link:
+            passage *= text.gap < CELL and following is not None and following.gap < CELL
         elif text and text in chosen and (passage := passage + size_of(text.text)) > size:
             return True
     return False

@@ -1,6 +1,7 @@
 """The address of the picture that an `<img>` shows, unless it is an icon or a tracker."""
 
 import re
+from itertools import islice
 
 from turbohtml import Element
 
@@ -21,6 +22,7 @@ _SIZE_IN_NAME = re.compile(r"[-_/](\d{2,4})x(\d{2,4})\b")
 _MIN_LONG_SIDE = 151
 _MIN_SHORT_SIDE = 60
 _LARGE_SIDE = 400
+_SOURCE_SIBLINGS = 40
 _ICON_SIDE = 16
 _ASPECT_RATIOS = ([16, 9], [4, 3], [3, 2])
 _ORNAMENT = re.compile(
@@ -73,7 +75,8 @@ def _is_real(source: str | None) -> bool:
 def _largest_in_sets(img: Element) -> str | None:
     parent = img.parent
     in_picture = isinstance(parent, Element) and parent.tag == "picture"
-    for elements in ([img], parent.iter_elements("source") if parent and in_picture else []):
+    before = islice(img.previous_siblings, _SOURCE_SIBLINGS) if in_picture else ()
+    for elements in ([img], (node for node in before if isinstance(node, Element) and node.tag == "source")):
         sets = (value for element in elements for name in _SOURCE_SETS if (value := element.attr(name)))
         candidates = [
             (int(size[:6] or 1), url.rstrip(",")) for value in sets for url, size in _CANDIDATE.findall(value)

@@ -29,6 +29,7 @@ _LEVELS = 16
 _CAPTION_LEVELS = 4
 _LONGEST_CAPTION = 500
 _MOST_CAPTION_TEXTS = 30
+_MOST_FIGURE_TAGS = 60
 _LONGEST_BARE_CAPTION = 120
 # A cover may stand above the headline, with its caption and the section's name between.
 _TEXTS_ABOVE_HEADLINE = 6
@@ -124,8 +125,8 @@ def _leads_away(page: Page, link: Element, teased: set[str | None]) -> bool:
 
 def _has_figcaption(img: Element) -> bool:
     figure = img.closest("figure")
-    caption = figure.find("figcaption") if figure else None
-    return caption is not None and not caption.find([*HEADINGS])
+    tags = {element.tag for element in islice(figure.iter_elements(), _MOST_FIGURE_TAGS)} if figure else set()
+    return "figcaption" in tags and not tags & HEADINGS
 
 
 def _captioned(page: Page, pictures: list[Picture]) -> list[Image]:
