@@ -32,6 +32,11 @@ _WIDE_SIZE = 3
 _LABEL_SIZE = 30
 
 
+def column(numbers: list[int]) -> Indices:
+    """Faster than `np.array`, which first looks through the list for its type."""
+    return np.fromiter(numbers, np.intp, len(numbers))
+
+
 class BlockTree:
     """Columns of figures for the blocks and for the containers, each in page order.
 
@@ -68,24 +73,25 @@ class BlockTree:
         self.prose: Floats = np.maximum(self.size * (1 - self.link_share) - _LABEL_SIZE, 0)
 
     def _nest_containers(self, page: Page) -> None:
-        first = self.start.searchsorted([box.start for box in page.boxes])
-        after = self.end.searchsorted([box.end for box in page.boxes], "right")
+        positions = np.arange(len(page.texts) + 1)
+        first = self.start.searchsorted(positions)[column([box.start for box in page.boxes])]
+        after = self.end.searchsorted(positions, "right")[column([box.end for box in page.boxes])]
         holds_block = after > first
         self.boxes = list(compress(page.boxes, holds_block.tolist()))
         self.first: Indices = first[holds_block]
         self.after: Indices = after[holds_block]
         self.span: Indices = self.after - self.first
-        self.tags = np.array([box.after - box.index for box in self.boxes])
+        self.tags = column([box.after for box in self.boxes]) - np.flatnonzero(holds_block)
 
         number = holds_block.cumsum() - 1
-        self.parent: Indices = number[[box.parent.index if box.parent else 0 for box in self.boxes]]
+        self.parent: Indices = number[column([box.parent.index if box.parent else 0 for box in self.boxes])]
         innermost = []
         for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True):
             box = page.texts[start].box
             while box.end < end and box.parent:
                 box = box.parent
             innermost.append(box.index)
-        self.own: Indices = number[innermost]
+        self.own: Indices = number[column(innermost)]
         """For each block, the innermost container that holds it."""
 
     def total(self, values: Floats | Flags) -> Floats:

@@ -44,7 +44,9 @@ def choose_combined(outline: Outline, network: Network, body: Box | None = None)
         odds[np.flatnonzero(tree.link_share[: outline.headline] > _POINTER_LINK_SHARE)] = -np.inf
     bar = max(min(_BAR, odds.max() - _NEAR_BEST), -CERTAIN + _NEAR_BEST)
 
-    for block in np.flatnonzero((odds > bar) & (tree.size < LONGEST_FURNITURE)).tolist():
+    # No phrase can bring down a block that is well above the bar, unless it is a link.
+    open_to_doubt = (odds < bar + 2 * _PHRASE_PENALTY) | (tree.link_share > _POINTER_LINK_SHARE)
+    for block in np.flatnonzero((odds > bar) & open_to_doubt & (tree.size < LONGEST_FURNITURE)).tolist():
         if kind := phrase_in(tree.lines[block]):
             if kind == "pointer" and _POINTER_LINK_SHARE < tree.link_share[block] < 1:
                 odds[block] = -np.inf  # "Read more:" and a link.

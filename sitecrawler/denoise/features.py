@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitecrawler.denoise import blocks
-from sitecrawler.denoise.blocks import Floats
+from sitecrawler.denoise.blocks import Floats, column
 from sitecrawler.denoise.outline import Outline
 from sitecrawler.denoise.phrases import KINDS, phrase_in
 from sitecrawler.denoise.roles import FURNITURE, HEADING, ROLES, mask
@@ -53,7 +53,7 @@ def describe(outline: Outline) -> Floats:
 def _wording(outline: Outline) -> Rows:
     tree = outline.tree
     firsts: dict[str, int] = {}
-    first = np.array([firsts.setdefault(line, block) for block, line in enumerate(tree.lines)])
+    first = column([firsts.setdefault(line, block) for block, line in enumerate(tree.lines)])
     description = tree.page.meta.get("og:description") or tree.page.meta.get("description") or ""
     description = description[: 10 * _LEAD_LENGTH]
     return [

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
-from sitecrawler.denoise.blocks import BlockTree, Flags, Indices
+from sitecrawler.denoise.blocks import BlockTree, Flags, Indices, column
 from sitecrawler.denoise.roles import mask, roles_of
 
 _ARTICLE_ROLES = mask("body", "content", "article", "main")
@@ -68,13 +68,13 @@ class Outline:
             groups[number] = number if opens_group else groups[parent]
 
         own = tree.own.tolist()
-        self.roles = np.array([small_roles[number] for number in own])
+        self.roles = column([small_roles[number] for number in own])
         """For each block, the roles of the small containers around it; `large_roles` has the others'."""
-        self.large_roles = np.array([large_roles[number] for number in own])
+        self.large_roles = column([large_roles[number] for number in own])
         numbers: dict[int, int] = {}
-        self.place = np.array([numbers.setdefault(places[number], len(numbers)) for number in own])
+        self.place = column([numbers.setdefault(places[number], len(numbers)) for number in own])
         """A number that blocks share when the same tags and classes lead to them."""
-        group = np.array(groups)
+        group = column(groups)
         inner, outer = group[tree.own], group[tree.parent]
         self.groups = np.array([inner, outer[inner], outer[outer[inner]]])
         """For each block, the three nearest containers that each add blocks to it."""

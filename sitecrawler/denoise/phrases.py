@@ -2,7 +2,8 @@
 
 import re
 
-# By kind, then by language. A phrase counts at the start of a line; Chinese ones anywhere near it.
+# By kind: English, German, other Western languages, and last Chinese and Japanese.
+# A Western phrase counts at the start of a line, an Eastern one anywhere near it.
 _PHRASES = {
     "pointer": (
         r"related|read (more|also|next|on)|(also|must) (read|see)|see (also|more|all)"
@@ -77,5 +78,6 @@ _EASTERN = re.compile("|".join(f"(?P<{kind}>{table[-1]})" for kind, table in _PH
 def phrase_in(line: str) -> str | None:
     """The kind of phrase that opens a line."""
     opening = line[:_OPENING].lower().lstrip(" ([*-–—>»")
-    found = _EASTERN.search(opening) if max(opening, default="") > "\u3000" else _WESTERN.match(opening)
+    is_eastern = not opening.isascii() and max(opening) > "\u3000"
+    found = _EASTERN.search(opening) if is_eastern else _WESTERN.match(opening)
     return found.lastgroup if found else None
