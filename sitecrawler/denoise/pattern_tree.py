@@ -61,6 +61,9 @@ class Place:
             yield place
             place = place.parent
 
+    def holds(self, other: "Place | None") -> bool:
+        return other is not None and self in other.lineage()
+
     def walk(self) -> "Iterator[Place]":
         """This place and its descendants, parents first."""
         stack = [self]

@@ -17,6 +17,7 @@ _SOMETIMES_REPEATED = 1.1  # Enough for what opens with a link, as other items d
 _MOST = 0.6
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
+_MENU = 10  # Texts.
 _EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
 _TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
 _LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
@@ -32,7 +33,7 @@ _TOOLS = re.compile(
     r"|sponsored|pager|pagination)(?![a-z])"
 )
 _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
-_CHROME = re.compile(r"(?<![a-z])(nav|navbar|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
+_CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
 _BREADCRUMB = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
 
 
@@ -50,9 +51,7 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
     spine = set(headline.lineage()) if headline else {sample.root}
     # What holds most of the page is not noise, whatever its class says.
     spine |= {p for p in sample.root.walk() if sample[p].weight > _REGION_SHARE * sample[sample.root].weight}
-    spine -= {
-        place for place in spine if is_cards(sample, place) and not (headline and _within(headline, place))
-    }
+    spine -= {place for place in spine if is_cards(sample, place) and not place.holds(headline)}
     crumbs = {p for place in sample.root.walk() if is_breadcrumb(place) for p in place.walk()}
     spine |= {p for place in crumbs for p in place.lineage()}
     stack = [sample.root]
@@ -164,10 +163,6 @@ def repeats(sample: Sample, place: Place) -> bool:
     return place.parent is not None and len(boxes) >= _REPEATED * len({box.parent for _, box in boxes})
 
 
-def _within(place: Place, outer: Place) -> bool:
-    return outer in place.lineage()
-
-
 def _other_items(sample: Sample, place: Place) -> str | None:
     if place.tag == "nav":
         return "navigation"
@@ -250,9 +245,10 @@ def _chrome(sample: Sample, place: Place, in_region: bool) -> str | None:
             _size(sample, place) > 3 and not _is_table(sample, place)
         ):
             return "constant"
-    elif not (in_region and sample.comparable) and (place.tag == "footer" or _CHROME.search(words_of(place))):
-        return "navigation"
-    return None
+        return None
+    is_named = place.tag == "footer" or _CHROME.search(words_of(place))
+    is_menu = _is_links(sample, place) and _size(sample, place) > _MENU
+    return "navigation" if is_named and (is_menu or not (in_region and sample.comparable)) else None
 
 
 def _is_table(sample: Sample, place: Place) -> bool:
@@ -280,6 +276,6 @@ def _region(sample: Sample, headline: Place | None) -> Place:
         child = max(place.children, key=lambda child: weights.get(child, 0), default=None)
         if not child or weights.get(child, 0) <= _REGION_SHARE * weights[sample.root]:
             return place
-        if (headline and not _within(headline, child)) or not child.children or repeats(sample, child):
+        if (headline and not child.holds(headline)) or not child.children or repeats(sample, child):
             return place
         place = child

@@ -54,6 +54,7 @@ class Label:
 
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_UNSURE = (Shape.LEAD, Shape.TURN, Shape.HEADING)
 _LONGEST = 72  # Characters; the labels of registers and forms are whole phrases.
 _LONGEST_CJK = 20
 _MOST_SPLIT_WORDS = 6
@@ -75,7 +76,7 @@ _LAST_PHRASE = re.compile(
 )
 _LEADS_TO_TITLE = re.compile(r"(\s(of|for|de|du|von|für|zu|di|van)\s*|[《「“\"])$")
 _FOLLOWS_TITLE = re.compile(r"^[》」”\"]?\s*(['’]s\b|[的の의])?")
-_NUMBER = re.compile(r"[\d.,\s]+[kKmM万+%]?")
+_NUMBER = re.compile(r"[$€£¥￥]?\d[\d.,\s]*([kKmM万元+%€]|m²|㎡)?")
 
 
 @lru_cache(maxsize=16384)
@@ -96,6 +97,8 @@ def find_candidates(view: View) -> list[Label]:
     done, longest = -1, _LONGEST + len(view.title)
     headline = range(view.headline.start, view.headline.end) if view.headline else ()
     for position in view.shown:
+        if position in headline and found and found[-1].last == position - 1 and found[-1].shape in _UNSURE:
+            found.pop()  # A badge or a category above the name.
         if position <= done or position in headline:
             continue
         text = texts[position].text
@@ -324,7 +327,12 @@ def _bare(view: View, position: int) -> Label | None:
 
 def _is_caption(texts: list[Text], position: int, parent: Box) -> bool:
     is_second_of_two = parent.start == position - 1 and parent.end == position + 1
-    return is_second_of_two and parent.tag != "tr" and bool(_NUMBER.fullmatch(texts[position - 1].text))
+    return (
+        is_second_of_two
+        and not re.search(r"\d\d", texts[position].text)
+        and parent.tag != "tr"
+        and bool(_NUMBER.fullmatch(texts[position - 1].text))
+    )
 
 
 def _whole(view: View, box: Box) -> Label | None:

@@ -60,6 +60,11 @@ def settle(
                 del rule.labels[name]
             elif (label or is_chrome(name) or shape not in _MARKED) and (name in rule.labels or rule.new):
                 rule.labels[name] = Role.STOP
+        if shape is Shape.TURN and not kept and place:  # Tags in a row, which only looked like pairs.
+            rule.labels, rule.new = (
+                {name: role for name, role in rule.labels.items() if name in place.fixed},
+                None,
+            )
         if rule.new and 2 * kept <= sum(map(len, uses[slot].values())):
             rule.new = Role.STOP
         rule.labels = dict(sorted(rule.labels.items()))
@@ -107,15 +112,19 @@ def _is_field(uses: Uses, setting: _Setting) -> bool:
     if (not is_marked or setting.is_peripheral) and _lists_other_pages(uses):
         return False
     if not setting.is_comparable:
-        return True
+        return label.shape not in (Shape.SPLIT, Shape.INNER) or len(join(first.texts).encode()) < _BRIEF_BYTES
+    if (
+        label.name.endswith("?")
+        and label.shape is Shape.HEADING
+        and len(join(first.texts).encode()) < _BRIEF_BYTES
+    ):
+        return False  # "Any questions?"
     if len(uses) >= FEWEST_PAGES and not _varies(uses):
-        is_plain = len(join(first.texts).encode()) < _BRIEF_BYTES and not all(
-            text.link for text in first.texts
-        )
-        return is_plain and (
-            setting.like_fields or (setting.among_fields and (is_marked or bool(first.delimiter.rule.new)))
-        )
-    is_standing_section = label.shape is Shape.HEADING and len(uses) >= _MOSTLY * setting.pages
+        has_company = setting.like_fields or first.delimiter.rule.new is not None
+        limit = _BRIEF_BYTES if has_company else _TITLE_BYTES
+        is_plain = len(join(first.texts).encode()) < limit and not all(text.link for text in first.texts)
+        return is_plain and (setting.like_fields or (setting.among_fields and (is_marked or has_company)))
+    is_standing_section = label.shape in (Shape.HEADING, Shape.LEAD) and len(uses) >= _MOSTLY * setting.pages
     return (
         not setting.is_peripheral
         or is_standing_section

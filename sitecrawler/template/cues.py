@@ -5,17 +5,18 @@ from functools import lru_cache
 
 _BY_LANGUAGE = {
     "en": r"""
-        share(\ (this|on|it)\b.{0,12})? | follow\ us.* | sort\ by | search | quantity | qty | you\ are\ here
+        share(\ (this|on|it)\b.{0,12})? | follow\ us.* | sort\ by | search | you\ are\ here | advertisement
         | (previous|prev|next)(\ (post|article|page|item|product))? | recommendations | see\ also
         | (related|similar|recommended|popular|latest|recent|other|more)\ (\w+\ )?
           (products|items|posts|articles|jobs|ads|listings|stories|news|topics|books|links)
         | you\ (may|might)\ also\ .* | (customers?|people)\ (also|who)\ .* | .*recently\ viewed.*
-        | (customer|user)\ reviews | comments | leave\ a\ .* | newsletter | table\ of\ contents | advertisement
+        | (customer|user)\ reviews | comments | leave\ a\ .* | newsletter | table\ of\ contents
     """,
     "zh": """
         .*(推荐|推薦|排行榜?|评论|評論|[也还你]喜[欢歡]) | 分享.{0,3} | [上下]一.{1,2} | 搜索 | 搜尋 | 字号
         | (您?[当當]前|您现在的|您的|您所在的)位置 | 友情[链連][接結]
-        | (相关|相關|热门|熱門|最新|相似|更多).{0,4}(文章|新闻|新聞|产品|產品|商品|阅读|閱讀|资讯|职位|房源|链接)
+        | (相[关關似]|热门|熱門|最新|更多).{0,4}
+          (文章|新闻|新聞|产品|產品|商品|阅读|閱讀|资讯|职位|房源|链接)
     """,
     "ja": "関連(記事|商品|項目|リンク) | おすすめ.* | シェア.* | [前次]の(記事|ページ) | 目次",
     "ko": r"관련\ ?(기사|상품) | 공유.* | 댓글 | (이전|다음)\ ?글",

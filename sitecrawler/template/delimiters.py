@@ -44,6 +44,7 @@ class Delimiter:
 
 
 _NO_RULE = Rule()
+_PAIR_TEXTS = 4
 _MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
 
 
@@ -81,9 +82,8 @@ class Delimiters:
         for label in candidates:
             rule = self.rules.get(label.slot, _NO_RULE)
             role = Role.COLUMN if label.name in extra else rule.labels.get(label.name)
-            if not role and (
-                (rule.new and is_wordy(label.name)) or (label.name, label.shape) in self._anywhere
-            ):
+            is_new = rule.new and is_wordy(label.name)
+            if not role and (is_new or ((label.name, label.shape) in self._anywhere and _is_stray(label))):
                 is_value = label.shape is Shape.TURN and found and follows(label, found[-1].label)
                 role = None if is_value else Role.STOP if is_chrome(label.name) else rule.new or Role.PROSE
             if not role and rule is _NO_RULE and label.shape not in (Shape.SPLIT, Shape.INNER):
@@ -91,6 +91,14 @@ class Delimiters:
             if role:
                 found.append(Delimiter(label, role, rule))
         return found
+
+
+def _is_stray(label: Label) -> bool:
+    """Whether a known label stands in a part of its own, and not in a sentence that happens to use it."""
+    scope = label.box if label.is_bare or not label.box.parent else label.box.parent
+    return (
+        label.shape not in (Shape.SPLIT, Shape.INNER, Shape.COLON) or scope.end - scope.start <= _PAIR_TEXTS
+    )
 
 
 def is_wordy(name: str) -> bool:

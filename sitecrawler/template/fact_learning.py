@@ -2,35 +2,33 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Set
 from itertools import groupby, islice
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb, is_cards, visible, words_of
-from sitecrawler.page import Box, Text, join
+from sitecrawler.denoise.site_noise import is_breadcrumb, visible, words_of
+from sitecrawler.page import Text, join
 from sitecrawler.record import Value
-from sitecrawler.template.facts import PROSE_BYTES, Claim, Claims, Fact, runs_at
-from sitecrawler.template.values import is_punctuation
+from sitecrawler.template.facts import Claim, Claims, Fact, Run, runs_at
+from sitecrawler.template.turns import divided, learn_turns
+from sitecrawler.template.units import Units
 from sitecrawler.template.view import View
 
 _FILLED = 0.1  # Of the pages. A rarer place is more likely an author's whim than a fact.
-_SAME_COUNT = 0.9  # When this share of pages have the same number of elements, each is a fact of its own.
-_MOST_TURNS = 6
+_SIBLINGS = 1.2  # With fewer parents on a mean page, the elements at a place stand side by side.
+_BOX = 12  # Texts.
 _FEW_FORMS = 4
 _TITLE_BYTES = 24
 _MOST_LINKS = 12
 _GAP_BEFORE, _GAP_AFTER = 6, 24  # Texts. Little of the subject comes before its name.
 _EXAMINED = 20  # Pages.
-_CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|元")
-_WHOLE = re.compile(r"address|(?<![a-z])(adr|addr|adresse)(?![a-z])")
 _STATE = re.compile(r"stock|avail|status|state|condition|type|categor")
 _CALL = re.compile(r"^h\d|btn|button|title|heading")
-_SUBTITLE = re.compile(r"sub|badge|year|label|small")
 
 
 def learn_facts(
-    sample: Sample, region: Place, views: list[View], taken: list[Claims]
+    sample: Sample, views: list[View], taken: list[Claims]
 ) -> list[tuple[Fact, list[Value | None]]]:
     """The facts, still unnamed, each with its value on each page."""
     free: dict[Place, list[tuple[int, Text]]] = defaultdict(list)
@@ -39,33 +37,54 @@ def learn_facts(
             text = view.texts[position]
             if position not in taken[number] and (place := view.places[text.box.index]):
                 free[place].append((number, text))
-    units = _Units(sample, free, views)
-    places = units.under(region)
+    units = Units(sample, free, views)
+    places = units.under(sample.root)
     crumbs = [place for place in visible(sample.root) if is_breadcrumb(place)][:1]
     places = crumbs + [place for place in places if not any(map(is_breadcrumb, place.lineage()))]
-    places.sort(key=lambda place: not _is_within(place, units.headline))
+    places.sort(key=lambda place: not (units.headline and units.headline.holds(place)))
     titles = {view.title for view in views}
     left = [dict(positions) for positions in taken]
     learned = []
     for place in places:
         for view, positions in zip(views, left, strict=True):
-            if view.headline and not _is_within(place, view.places[view.headline.index]):
+            if view.headline and not (units.headline and units.headline.holds(place)):
                 positions.update(dict.fromkeys(range(view.headline.start, view.headline.end), Claim.FACT))
         pages = [runs_at(view, place, positions) for view, positions in zip(views, left, strict=True)]
-        for fact in _turns(sample, place, [len(runs) for runs in pages]):
-            cells = [[texts for _, texts in runs] if fact.of in (None, len(runs)) else [] for runs in pages]
-            cells = [runs if fact.turn is None else runs[fact.turn : fact.turn + 1] for runs in cells]
+        for fact in _facts_at(sample, place, pages):
+            cells = [[texts for _, texts in fact.pick(runs)] for runs in pages]
             values: list[Value | None] = [" ".join(map(join, runs)) or None for runs in cells]
-            if (
-                _is_fact(sample, values, views)
-                and not _is_slogan(place, values)
-                and (place in crumbs or not _leads_elsewhere(cells, titles))
-            ):
+            is_own = place in crumbs or is_declared(sample, values) or not _leads_elsewhere(cells, titles)
+            if is_own and _is_fact(sample, values, views) and not _is_slogan(place, values):
                 learned.append((fact, values))
     return learned
 
 
-def is_far(views: list[View], taken: list[Claims], place: Place) -> bool:
+def strays(
+    sample: Sample,
+    facts: dict[Fact, list[Value | None]],
+    views: list[View],
+    taken: list[Claims],
+    periphery: Set[Place],
+) -> set[Fact]:
+    """The facts that stand away from the subject, unless in a box with one that the page declares."""
+    declared = [fact.place for fact, values in facts.items() if is_declared(sample, values)]
+    boxes = {
+        outer for place in declared for outer in place.lineage() if _own_texts(sample, outer, views) <= _BOX
+    }
+    return {
+        fact
+        for fact in facts
+        if boxes.isdisjoint(fact.place.lineage())
+        and (fact.place in periphery or _is_far(views, taken, fact.place))
+    }
+
+
+def _own_texts(sample: Sample, place: Place, views: list[View]) -> int:
+    number, box = sample[place].boxes[0]
+    return sum(not views[number].is_noise(text) for text in views[number].texts[box.start : box.end])
+
+
+def _is_far(views: list[View], taken: list[Claims], place: Place) -> bool:
     """Whether, on most pages, a stretch of links and template parts a place from the headline."""
     votes = []
     for view, positions in islice(zip(views, taken, strict=True), _EXAMINED):
@@ -84,22 +103,27 @@ def is_far(views: list[View], taken: list[Claims], place: Place) -> bool:
     return 2 * sum(votes) > len(votes)
 
 
-def _is_within(place: Place, outer: Place | None) -> bool:
-    return any(outer is ancestor for ancestor in place.lineage())
-
-
-def _turns(sample: Sample, place: Place, counts: list[int]) -> list[Fact]:
-    tally = Counter(filter(None, counts))
-    if not tally:
-        return []
-    count, pages = tally.most_common(1)[0]
+def _facts_at(sample: Sample, place: Place, pages: list[list[Run]]) -> list[Fact]:
+    parts = [divided(runs[0][1]) if len(runs) == 1 else [texts for _, texts in runs] for runs in pages]
+    if place.tag != "a" and (turns := tuple(learn_turns([list(map(join, row)) for row in parts]))):
+        return [Fact("", place, turn, turns) for turn in range(len(turns))]
     parents = {box.parent for _, box in sample[place].boxes}
-    are_siblings = len(parents) < 1.2 * sample[place].pages
-    if 1 < count <= _MOST_TURNS and pages >= _SAME_COUNT * tally.total() and place.tag != "a":
-        return [Fact("", place, turn, count) for turn in range(count)]
-    if are_siblings or (place.parent and place.parent.tag == "li"):
+    if len(parents) < _SIBLINGS * sample[place].pages or (place.parent and place.parent.tag == "li"):
         return [Fact("", place)]
-    return [Fact("", place, 0, 1)] if count == 1 and pages >= 0.6 * tally.total() else []
+    counts = Counter(len(runs) for runs in pages if runs)
+    return [Fact("", place, 0, (frozenset(),))] if 2 * counts[1] > counts.total() else []
+
+
+def is_declared(sample: Sample, values: list[Value | None]) -> bool:
+    """Whether the page's head repeats the values, which makes them the subject's wherever they stand."""
+    filled = [(page, str(value)) for page, value in zip(sample.pages, values, strict=True) if value][
+        :_EXAMINED
+    ]
+    said = sum(
+        len(value) > 3 and value in f"{page.title_tag} {page.meta.get('description')}"
+        for page, value in filled
+    )
+    return 2 * said > len(filled) > 1
 
 
 def _is_fact(sample: Sample, values: list[Value | None], views: list[View]) -> bool:
@@ -140,83 +164,3 @@ def _leads_elsewhere(cells: list[list[list[Text]]], titles: set[str]) -> bool:
     is_button = len(set(links)) < 3 < len(links) and " " in links[0]
     is_offer = 2 * sum(bool(re.search(r"[$€£¥￥]\s?\d|\d\s?[€万元]", link)) for link in links) > len(links)
     return is_titles or is_button or is_offer or len(links) > _MOST_LINKS * sum(map(bool, cells))
-
-
-class _Units:
-    """Decides which places are one fact each, and which only hold others."""
-
-    def __init__(self, sample: Sample, free: dict[Place, list[tuple[int, Text]]], views: list[View]) -> None:
-        self.sample, self.free = sample, free
-        self.headline = next((view.places[view.headline.index] for view in views if view.headline), None)
-        self.size: dict[Place, int] = defaultdict(int)
-        """The bytes of free text that vary, in each place and below."""
-        for place in reversed(visible(sample.root)):
-            self.size[place] += self._direct(place)
-            if place.parent:
-                self.size[place.parent] += self.size[place]
-
-    def _direct(self, place: Place) -> int:
-        texts = [text.text for _, text in self.free[place] if text.text not in place.fixed]
-        return sum(len(text.encode()) for text in texts if not is_punctuation(text) or "★" in text)
-
-    def under(self, place: Place) -> list[Place]:
-        """Inner places first."""
-        if not self.size[place] or is_cards(self.sample, place) or self._is_link_list(place):
-            return []
-        if place is self.headline:
-            return [child for child in place.children if self._is_subtitle(child)]
-        if self._is_one_phrase(place):
-            return [place]
-        is_unit = self._direct(place) > 0.1 * self.size[place] or self._is_prose(place)
-        apart = [child for child in place.children if not is_unit or self._stands_apart(child)]
-        return [inner for child in apart for inner in self.under(child)] + [place] * is_unit
-
-    def _is_link_list(self, place: Place) -> bool:
-        """Entries that each hold a link and more: a ranking, with its counts or dates."""
-        boxes = self.sample[place].boxes
-        if place.tag not in ("li", "dd", "tr") or len(boxes) < 3 * self.sample[place].pages:
-            return False
-        entries = [self.sample.pages[number].texts[box.start : box.end] for number, box in boxes[:_EXAMINED]]
-        return all(len(texts) > 1 and any(text.link for text in texts) for texts in entries)
-
-    def _stands_apart(self, place: Place) -> bool:
-        if self.headline and _is_within(self.headline, place):
-            return True
-        return place.once and bool(place.marks) and not self._touches(place)
-
-    def _touches(self, place: Place) -> bool:
-        number, box = self.sample[place].boxes[0]
-        after = self.sample.pages[number].texts[box.end : box.end + 1]
-        return bool(_CURRENCY.fullmatch(self.sample.pages[number].text_of(box))) or (
-            box.parent is not None and box.end < box.parent.end and after[0].text[0] in ".,"
-        )
-
-    def _is_prose(self, place: Place) -> bool:
-        paragraphs = [
-            child for child in place.children if child.tag == "p" and not (child.once and child.marks)
-        ]
-        size = sum(self.size[child] for child in paragraphs)
-        is_plural = any(not child.once for child in paragraphs) or len(paragraphs) > 1
-        return is_plural and size > PROSE_BYTES * self.sample[place].pages
-
-    def _is_one_phrase(self, place: Place) -> bool:
-        """An address in parts, or a sign, an amount and its cents."""
-        boxes = self.sample[place].boxes
-        if not place.children or max(box.end - box.start for _, box in boxes) > 12:
-            return False
-        number, box = boxes[0]
-        if place.tag == "address" or _WHOLE.search(f"{words_of(place)} {box.element.attr('itemprop')}"):
-            return True
-        texts = self.sample.pages[number].texts[box.start : box.end]
-        signs = sum(bool(_CURRENCY.fullmatch(text.text)) for text in texts)
-        return (
-            signs == 1 and len(texts) > 1 and sum(not re.fullmatch(r"[\d.,\s-]+", t.text) for t in texts) == 1
-        )
-
-    def _is_subtitle(self, place: Place) -> bool:
-        boxes: Iterable[tuple[int, Box]] = self.sample[place].boxes
-        if not self.size[place] or any(box.parent and box.start == box.parent.start for _, box in boxes):
-            return False
-        openings = [self.sample.pages[number].texts[box.start].text[0] for number, box in boxes]
-        is_bracketed = sum(opening in "(（[【" for opening in openings) > len(openings) / 3
-        return is_bracketed or bool(_SUBTITLE.search(f"{place.tag} {words_of(place)}"))

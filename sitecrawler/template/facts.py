@@ -11,6 +11,7 @@ from sitecrawler.template.cues import is_chrome
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.fields import Found
 from sitecrawler.template.pairs import Pair
+from sitecrawler.template.turns import align, divided
 from sitecrawler.template.values import is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
 
@@ -25,6 +26,8 @@ class Claim(Enum):
     FACT = auto()
 
 
+Run = tuple[int, list[Text]]
+"""Texts, with the position of the first."""
 Claims = dict[int, Claim]
 """By position in the page's texts."""
 
@@ -34,9 +37,17 @@ class Fact:
     name: str
     place: Place
     turn: int | None = None
-    """Which of the place's elements it is. None takes them all, as a list."""
-    of: int | None = None
-    """How many there must be, or else turns have shifted and the cell stays empty."""
+    """Which of the place's elements, or of its line's parts, it is. None takes them all, as a list."""
+    turns: tuple[frozenset[str], ...] = ()
+    """The forms of every turn's values."""
+
+    def pick(self, runs: list[Run]) -> list[Run]:
+        if self.turn is None:
+            return runs
+        if len(runs) == 1 and len(self.turns) > 1:
+            runs = [(runs[0][0], part) for part in divided(runs[0][1])]
+        mine = align([join(texts) for _, texts in runs], self.turns).get(self.turn)
+        return [] if mine is None else [runs[mine]]
 
 
 def claims_of(pairs: list[Pair]) -> Claims:
@@ -55,22 +66,17 @@ def claims_of(pairs: list[Pair]) -> Claims:
 def read_facts(view: View, facts: list[Fact], taken: Claims) -> Found:
     """Adds the positions that it reads to `taken`. Inner places come first, so outer ones go without them."""
     found: Found = {}
-    runs: dict[Place, list[tuple[int, list[Text]]]] = {}
+    runs: dict[Place, list[Run]] = {}
     for fact in facts:
         if fact.place not in runs:
             runs[fact.place] = runs_at(view, fact.place, taken)
-        own = runs[fact.place]
-        if not own or fact.of not in (None, len(own)):
-            continue
-        position, texts = own[fact.turn or 0]
-        value = value_of(texts)
-        if fact.turn is None and len(own) > 1:
-            value = [join(texts) for _, texts in own]
-        found.setdefault(fact.name, (position, value))
+        if own := fact.pick(runs[fact.place]):
+            value = [join(texts) for _, texts in own] if len(own) > 1 else value_of(own[0][1])
+            found.setdefault(fact.name, (own[0][0], value))
     return found
 
 
-def runs_at(view: View, place: Place, taken: Claims) -> list[tuple[int, list[Text]]]:
+def runs_at(view: View, place: Place, taken: Claims) -> list[Run]:
     """The free texts of each element at a place, with their position."""
     runs = []
     for box in view.at(place):
@@ -93,7 +99,7 @@ def _up_to_a_section(view: View, positions: list[int], taken: Claims) -> list[in
         claim = taken.get(at)
         if claim is Claim.LABEL and 2 * size > PROSE_BYTES:
             break
-        if not claim or (claim is Claim.PROSE and size > PROSE_BYTES):
+        if not claim or (claim is Claim.PROSE and 2 * size > PROSE_BYTES):
             kept.append(at)
             size += len(view.texts[at].text.encode())
     return kept

@@ -1,5 +1,6 @@
 """Tells what a page type is for: one item's details, an article, or a list of other pages."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -8,9 +9,10 @@ from sitecrawler.article import read_article
 from sitecrawler.article.metadata import listed, nodes
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.page import Page
-from sitecrawler.template.facts import Claims
-from sitecrawler.template.fields import Found
+from sitecrawler.page import Page, Text
+from sitecrawler.template.delimiters import Role
+from sitecrawler.template.facts import Claim, Claims
+from sitecrawler.template.pairs import Pair
 from sitecrawler.template.view import View
 
 _EXAMINED = 5  # Pages that are read as articles to see whether they are.
@@ -27,25 +29,33 @@ class Contents:
     """What the sample's pages hold, once their pairs and facts are known."""
 
     views: list[View]
-    fields: list[Found]
+    pairs: list[list[Pair]]
     taken: list[Claims]
-    body: Place
     facts: set[str]
 
     @cached_property
-    def field_count(self) -> float:
-        return median(map(len, self.fields))
+    def _field_sizes(self) -> list[list[int]]:
+        """Of each page's fields. Links do not count, for a list page has them under "Brand" or "Results"."""
+        columns = ([pair for pair in pairs if pair.delimiter.role is Role.COLUMN] for pairs in self.pairs)
+        sizes = (
+            [sum(len(t.text.encode()) for t in p.texts if _is_stated(t)) for p in pairs] for pairs in columns
+        )
+        return [list(filter(None, page)) for page in sizes]
 
-    @cached_property
+    @property
+    def field_count(self) -> float:
+        return median(map(len, self._field_sizes))
+
+    @property
     def field_bytes(self) -> float:
-        return median(sum(len(str(value).encode()) for _, value in found.values()) for found in self.fields)
+        return median(map(sum, self._field_sizes))
 
     def own_bytes(self, outside: Place | None = None) -> float:
         """Of the text that is a page's own: not the template's, a link's or a field's."""
         excluded = set(outside.walk()) if outside else set()
         sizes = []
         for view, taken in zip(self.views, self.taken, strict=True):
-            texts = (view.texts[at] for at in view.shown if at not in taken)
+            texts = (view.texts[at] for at in view.shown if taken.get(at) is not Claim.LABEL)
             own = (
                 t for t in texts if not (t.link or view.is_fixed(t) or view.places[t.box.index] in excluded)
             )
@@ -79,6 +89,10 @@ def is_article(contents: Contents) -> bool:
     if contents.field_count > _ARTICLE_FIELDS or contents.is_item:
         return False
     return contents.own_bytes() > max(_STORY_BYTES, 2 * contents.field_bytes) and contents.is_dated_story
+
+
+def _is_stated(text: Text) -> bool:
+    return not text.link and not re.fullmatch(r"\W*|[(（\[]\d+[)）\]]", text.text)
 
 
 def _declares_item(page: Page) -> bool:

@@ -12,7 +12,7 @@ from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.columns import settle
-from sitecrawler.template.fact_learning import is_far, learn_facts
+from sitecrawler.template.fact_learning import learn_facts, strays
 from sitecrawler.template.facts import Fact, claims_of
 from sitecrawler.template.fields import ambiguous_labels, labelled_fields
 from sitecrawler.template.headline import find_headline
@@ -79,45 +79,52 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     template.delimiters, template.qualified = delimiters, ambiguous_labels(pairs)
     fields = [labelled_fields(page, template.qualified) for page in pairs]
     taken = [claims_of(page) for page in pairs]
-    facts = learn_facts(sample, region, views, taken)
+    facts = dict(learn_facts(sample, views, taken))
     labels = {name.casefold() for found in fields for name in found}
-    names = {fact: name_fact(sample, fact.place, values) for fact, values in facts}
-    stray = {fact for fact in names if fact.place in outskirts or is_far(views, taken, fact.place)}
-    names = {fact: name for fact, name in names.items() if fact not in stray or name in _SURE_FACTS}
+    names = {fact: name_fact(sample, fact.place, values) for fact, values in facts.items()}
+    stray = strays(sample, facts, views, taken, outskirts)
+    inside = set(region.walk())
+    names = {
+        fact: name
+        for fact, name in names.items()
+        if fact not in stray or name == "breadcrumb" or (name in _SURE_FACTS and fact.place in inside)
+    }
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
-    contents = Contents(views, fields, taken, template.body, {names[fact] for fact in names.keys() - stray})
+    contents = Contents(views, pairs, taken, {names[fact] for fact in names.keys() - stray})
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
     if not sample.comparable:
         names = {fact: name for fact, name in names.items() if name in _SURE_FACTS}
-    template.facts = _named(names, dict(facts), labels)
+    template.facts = _named(names, facts, labels)
     template.columns = _in_page_order(template, views)
     return template, contents
 
 
 def _is_built_in(fact: Fact, name: str, body: Place) -> bool:
     """Whether an article's record has the fact already, as its text or its date."""
-    return body in fact.place.lineage() or fact.place in body.lineage() or name.startswith("date")
+    return body.holds(fact.place) or fact.place.holds(body) or name.startswith("date")
 
 
 def _named(names: dict[Fact, str], values: dict[Fact, list[Value | None]], labels: set[str]) -> list[Fact]:
     """Gives each column a name of its own. Facts that say the same, or stand in for each other, share one."""
     used, named = set(labels), list[Fact]()
-    for fact, name in names.items():
+    # A printed name, such as a tab's, has the first choice. Reading keeps the given order.
+    for fact, name in sorted(names.items(), key=lambda entry: entry[1].islower()):
         for other in named:
             both = [(a, b) for a, b in zip(values[fact], values[other], strict=True) if a and b]
             is_sibling = fact.place.parent is other.place.parent and fact.place.tag == other.place.tag
+            is_sibling = is_sibling and fact.place is not other.place
             is_stand_in = not both and (is_sibling or names[other] == name != UNNAMED)
             if is_stand_in or (both and sum(a == b for a, b in both) >= _SAME * len(both)):
                 fact.name = other.name
                 break
         else:
             numbered = (name if number == 1 else f"{name} {number}" for number in count(1))
-            fact.name = next(choice for choice in numbered if choice not in used)
-        used.add(fact.name)
+            fact.name = next(choice for choice in numbered if choice.casefold() not in used)
+        used.add(fact.name.casefold())
         named.append(fact)
-    return named
+    return list(names)
 
 
 def _in_page_order(template: Template, views: list[View]) -> list[str]:

@@ -64,7 +64,12 @@ def _dump_template(template: Template) -> Json:
         ],
         "qualified": sorted(template.qualified),
         "facts": [
-            {"name": fact.name, "place": fact.place.path, "turn": fact.turn, "of": fact.of}
+            {
+                "name": fact.name,
+                "place": fact.place.path,
+                "turn": fact.turn,
+                "turns": list(map(sorted, fact.turns)),
+            }
             for fact in template.facts
         ],
         "headline": template.headline and template.headline.path,
@@ -90,7 +95,10 @@ def _load_template(data: Json) -> Template:
         data["body"] and places[data["body"]],
         delimiters,
         frozenset(data["qualified"]),
-        [Fact(fact["name"], places[fact["place"]], fact["turn"], fact["of"]) for fact in data["facts"]],
+        [
+            Fact(fact["name"], places[fact["place"]], fact["turn"], tuple(map(frozenset, fact["turns"])))
+            for fact in data["facts"]
+        ],
         list(data["columns"]),
     )
 

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
+from sitecrawler.denoise.site_noise import is_breadcrumb
 from sitecrawler.record import Value
+from sitecrawler.template.candidates import name_of
 from sitecrawler.template.fact_learning import is_trail
 
 UNNAMED = "detail"
@@ -25,11 +27,16 @@ _KINDS = {
 }
 # Words of class names that tell how a thing looks or where it is, not what it is.
 _LAYOUT = frozenset(
-    "a align align-items auto bd big black block blue body bold border bottom box btn center clear col color "
-    "container content css dark data detail details div el element field flex float font gray green grey grid "
-    "hd hidden info inline inner item items js large layout left lg light line link list main md medium meta "
-    "mod module muted name node orange outer page panel post primary product pull red right row sc section "
-    "secondary semibold single sm small span text tiny top txt type val value view white widget wrap wrapper xl xs".split()
+    """align auto bd big black block blue body bold border bottom box btn center clear col color container
+    content dark data detail details div element field float gray green grey grid hidden info inline inner
+    item items large layout left light line link list main medium meta mod module muted name node orange
+    outer page panel post primary product prose pull red right root row secondary section single small span
+    text tiny top txt type uppercase val value view white widget wrap wrapper""".split()
+)
+# Classes that a tool made up, or that only style.
+_MACHINE_MADE = re.compile(
+    r"[.#]((sc|css|jsx|jss|svelte|styles?)[-_].*|(?-i:[a-zA-Z]{0,2}[A-Z][a-z]{0,2}[A-Z][a-zA-Z]{0,2})"
+    r"|(sm|md|lg|xl)?(flex|font|gap|text|bg|rounded|justify|items|leading|tracking|space|shadow|[mp][trblxy]?)\b.*)"
 )
 _AGREEING = 0.7  # Of a fact's values.
 _PROSE_BYTES = 120
@@ -40,6 +47,10 @@ def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
     filled = [(number, str(value)) for number, value in enumerate(values) if value][:_EXAMINED]
     if is_breadcrumb(place) or all(is_trail(value) for _, value in filled):
         return "breadcrumb"
+    if tab := _tab_over(sample, place):
+        return tab
+    if any(outer.tag in ("del", "s", "strike") for outer in place.lineage()):
+        return "old price"
     element = sample[place].boxes[0][1].element
     if name := element.attr("itemprop") or _json_ld_key(sample, filled):
         return _spaced(name.split()[0].rsplit("/", 1)[-1])
@@ -50,6 +61,21 @@ def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
     if sum(len(value.encode()) for _, value in filled) > _PROSE_BYTES * len(filled):
         return words if re.search("summary|abstract|intro|note|address|feature", words) else "description"
     return words or {"address": "address", "time": "date"}.get(place.tag, UNNAMED)
+
+
+def _tab_over(sample: Sample, place: Place) -> str:
+    """The text of the tab that shows a panel, which is the panel's label although it stands apart."""
+    number, box = sample[place].boxes[0]
+    for panel in islice(box.lineage(), 3):
+        if (
+            panel.id
+            and re.fullmatch(r"[\w-]+", panel.id)
+            and panel.end - panel.start <= 2 * (box.end - box.start)
+        ):
+            tabs = f'[aria-controls="{panel.id}"], li > [href="#{panel.id}"], [data-bs-target="#{panel.id}"]'
+            if tab := sample.pages[number].document.select_one(tabs):
+                return name_of(tab.text.strip())
+    return ""
 
 
 def _json_ld_key(sample: Sample, filled: list[tuple[int, str]]) -> str | None:
@@ -78,7 +104,8 @@ def _leaves(data: Any) -> Iterator[tuple[str, str]]:
 def _class_words(place: Place) -> str:
     """The last telling words in the marks of the place, or of the wrappers close around it."""
     for outer in list(place.lineage())[:3]:
-        for mark in reversed(words_of(outer).split()):
+        marks = (mark for mark in sorted(outer.marks, reverse=True) if not _MACHINE_MADE.fullmatch(mark))
+        for mark in (_spaced(re.sub(r"(?<=_)([a-z]+)__\w{2,5}$", r"\1", mark)) for mark in marks):
             words = [
                 word
                 for word in re.findall("[a-z]{3,}", mark)

@@ -13,6 +13,7 @@ from sitecrawler.template.values import is_button, is_punctuation, without_boile
 from sitecrawler.template.view import View
 
 _RUNNING_TEXT = frozenset({"p", "ul", "ol", "li", "pre", "blockquote"})
+_CONTROL = "input, select, textarea, :has(input, select, textarea)"
 _HOLDERS = frozenset({"div", "span", "section", "ul"})
 
 
@@ -201,6 +202,8 @@ class _Reader:
             return True
         place = self.view.places[scope.index]
         blank = _blank_neighbour(branch) if branch and place else None
+        if blank and label.shape is not Shape.HEADING and blank.matches(_CONTROL):
+            return True
         if not blank or not place or blank.tag not in _HOLDERS:
             return False
         holder = place.child_for(blank.tag, blank.attr("class") or "", blank.attr("id"))
@@ -214,7 +217,7 @@ class _Reader:
         for position in range(start, scope.end):
             text = texts[position]
             stop = self.starts.get(position)
-            if stop and (stop.role is not Role.PROSE or pair.inline or stop.label.slot == label.slot):
+            if stop and (stop.role is not Role.PROSE or pair.inline or pair.delimiter.role is Role.PROSE):
                 return position
             if self.view.is_noise(text) or (pair.inline and text.gap >= LINE and text.link and not linked):
                 return position
@@ -255,7 +258,7 @@ def _branch(box: Box, scope: Box) -> Box | None:
 def _blank_neighbour(box: Box) -> Element | None:
     for node in box.element.next_siblings:
         if isinstance(node, Element):
-            return None if node.text.strip() else node
+            return None if node.text.strip() and node.tag not in ("select", "textarea") else node
         if isinstance(node, turbohtml.Text) and node.data.strip():
             return None
     return None

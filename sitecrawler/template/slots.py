@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 from sitecrawler.article.language import declared_language
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import words_of
+from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
+from sitecrawler.denoise.site_noise import repeats, words_of
 from sitecrawler.page import Page
 from sitecrawler.template import counts
 from sitecrawler.template.candidates import Label, Shape, Slot
@@ -19,7 +19,7 @@ from sitecrawler.template.options import Options
 _PUNCTUATED = (Shape.COLON, Shape.SPLIT, Shape.INNER)
 _TABULAR = (Shape.TERM, Shape.HEADER, Shape.CELL)
 _UNMARKED = (Shape.CELL, Shape.LEAD, Shape.TURN, Shape.CAPTION)
-_LABEL_CLASS = re.compile(r"label|lbl|(?<![a-z])(key|term|caption|th|dt|attr\w*|prop\w*)(?![a-z])")
+_LABEL_CLASS = re.compile(r"label|lbl|(?<![a-z])(key|term|th|dt|attr\w*|prop\w*)(?![a-z])")
 _TITLE_CLASS = re.compile(r"tit|head|name|(?<![a-z])(hd|ht|h\d|tab|bt)(?![a-z])")
 _STATE_CLASS = re.compile(r"stock|availab|status|badge|btn|button|value|alert|notice")
 
@@ -28,6 +28,9 @@ _ANCHORED = 0.6  # ...one of them is on this share of its pages...
 _ONE_OFFS = 0.2  # ...and no more than this share occur once. Authors' own subheadings fail these.
 _LABELLED = 0.1  # Of the elements at its place.
 _FREQUENT = 0.15  # Outside a label slot, a label is on this share of the sample.
+_TEMPLATED = 0.75  # Of the pages that have a long text; authors agree on no subheading this well.
+_TEXT_BYTES = 120  # For each label in a long text.
+_EXAMINED = 30
 _ALWAYS = 0.9
 _LONE = 1.3  # A slot with fewer texts on a mean page holds one text: a label, or a value with few forms.
 _MOST_WORDS = 6  # In a label that nothing but its position marks.
@@ -146,6 +149,11 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     pages, total = len({number for number, _ in labels}), pages_with.total()
     if shape not in _PUNCTUATED and total < _LONE * pages and not _is_lone_label(sample, labels, seeds):
         return Rule()
+    if _is_authored(sample, labels, pages_with):
+        usual = (
+            name for name in sorted(seeds) if pages_with[name] >= max(FEWEST_PAGES, _FREQUENT * len(sample))
+        )
+        return Rule(dict.fromkeys(usual, Role.PROSE))
     share = sum(pages_with[name] for name in seeds) / total
     one_offs = sum(count == 1 for count in pages_with.values()) / total
     anchored = max((pages_with[name] for name in seeds), default=0) >= _ANCHORED * pages
@@ -175,6 +183,39 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         elif pages_with[name] >= _FREQUENT * len(sample):
             rule.labels[name] = Role.COLUMN if shape is Shape.HEADING else Role.PROSE
     return rule
+
+
+def _is_authored(sample: Sample, labels: list[tuple[int, Label]], pages_with: Counter[str]) -> bool:
+    """Whether the labels are subheadings that authors type into a long text, each author their own."""
+    label = labels[0][1]
+    if not (place := label.slot[0]) or _has_label_class(label) or label.shape in (Shape.CELL, Shape.HEADER):
+        return False
+    holder = next(p for p in place.lineage() if not p.parent or (p.marks and not repeats(sample, p)))
+    size = sum(
+        len(sample.pages[number].text_of(box).encode()) for number, box in sample[holder].boxes[:_EXAMINED]
+    )
+    if size / len(sample[holder].boxes[:_EXAMINED]) < _TEXT_BYTES * max(
+        1, len(labels) / sample[holder].pages
+    ):
+        return False
+    pages, top = len({number for number, _ in labels}), max(pages_with.values())
+    one_offs = sum(count == 1 for count in pages_with.values()) / pages_with.total()
+    if label.shape is Shape.TERM:
+        return label.box.tag == "dt" and one_offs > _ONE_OFFS
+    if (
+        label.shape is Shape.HEADING
+        and one_offs < _ONE_OFFS / 4
+        and pages >= _TEMPLATED * sample[holder].pages
+    ):
+        return False
+    is_everywhere = pages >= _ALWAYS * sample[holder].pages and pages_with.total() >= 2 * pages
+    return top < (_PURE if is_everywhere else _TEMPLATED) * sample[holder].pages and not _has_own_class(label)
+
+
+def _has_own_class(label: Label) -> bool:
+    """Whether the label has a classed element of its own, which editors of free text do not give."""
+    place = label.slot[0]
+    return bool(place and place.marks and not label.is_bare and label.shape not in (Shape.SPLIT, Shape.INNER))
 
 
 def _looks_made_for_labels(label: Label) -> bool:

@@ -44,7 +44,7 @@ class Template:
         facts |= read_facts(view, self._facts_outside_headline, taken)
         labels = {name.casefold() for name in found} if facts else ()
         for name, fact in facts.items():
-            found[f"{name} (unlabelled)" if name in labels else name] = fact
+            found[f"{name} (unlabelled)" if name.casefold() in labels else name] = fact
         fields = {name: value for name, (_, value) in sorted(found.items(), key=lambda entry: entry[1][0])}
         return " ".join(title.split()).rstrip(" ¶") or None, fields
 
@@ -77,7 +77,7 @@ class Template:
 
     @property
     def _subtitles(self) -> list[Fact]:
-        return [fact for fact in self.facts if self.headline and self.headline in fact.place.lineage()]
+        return [fact for fact in self.facts if self.headline and self.headline.holds(fact.place)]
 
     @property
     def _facts_outside_headline(self) -> list[Fact]:

@@ -36,19 +36,22 @@ def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = froz
     """Drops what the template adds to a value: "Details", "read more", a standing offer."""
     if len(texts) < 2:
         return texts
-    kept, home = texts[:1], view.places[texts[0].box.index]
-    dropped = False
-    for text in texts[1:]:
+    home = view.places[texts[0].box.index]
+    kept: list[Text] = []
+    dropping, ends_line = False, True
+    # Backwards, for the same words within a sentence are a part of it.
+    for text in reversed(texts[1:]):
         place = view.places[text.box.index]
-        is_fixed = text.text in trailers or (
-            place and text.text in place.fixed and (place is not home or dropped)
-        )
-        if is_fixed and (text.link or is_phrase(text) or (dropped and text.gap < LINE)):
-            dropped = True
-        elif not (dropped and is_punctuation(text.text)):
+        is_fixed = text.text in trailers or bool(place and place is not home and text.text in place.fixed)
+        if ends_line and is_fixed and (text.link or is_phrase(text)):
+            while kept and dropping and kept[-1].gap < LINE:
+                kept.pop()  # The full stop after it.
+        else:
             kept.append(text)
-            dropped = False
-    return kept
+            dropping = ends_line = ends_line and (is_punctuation(text.text) or is_fixed)
+        if text.gap >= LINE:
+            dropping, ends_line = False, True
+    return [texts[0], *reversed(kept)]
 
 
 def value_of(texts: list[Text]) -> Value:

@@ -44,9 +44,32 @@ def test_like_elements_are_facts_by_turn_and_never_shift():
         return "<div class=line>" + "".join(f"<span>{value}</span> " for value in values) + "</div>"
 
     for item, record in unseen(content):
-        assert list(record.fields.values()) == (
-            [] if item.number == 1003 else [item.maker, item.weight, item.place]
+        expected = {"line": item.maker, "line 2": item.weight, "line 3": item.place}
+        assert record.fields == dict(list(expected.items())[item.number == 1003 :])
+
+
+def test_the_parts_of_a_line_are_told_by_their_forms():
+    def parts(item):
+        degree = ["Bachelor", "Master", ""][item.number % 3]
+        return {"summary": item.place, "summary 2": degree, "summary 3": f"{item.number % 9 + 1} years"}
+
+    for item, record in unseen(
+        lambda item: f"<p class=summary>{' | '.join(filter(None, parts(item).values()))}</p>"
+    ):
+        assert record.fields == {name: value for name, value in parts(item).items() if value}
+
+
+def test_a_tab_names_its_panel_and_a_struck_price_stands_apart():
+    def content(item):
+        old = f"<del>${item.number}</del>" * (item.number % 2)
+        return (
+            f"<p class=price>{old} ${item.amount}</p><ul><li><a href=#one>Overview</a></ul>"
+            f"<div id=one><p>{item.prose}</p></div>"
         )
+
+    for item, record in unseen(content):
+        old = {"old price": f"${item.number}"} if item.number % 2 else {}
+        assert record.fields == {"price": f"${item.amount}", "Overview": item.prose, **old}
 
 
 def test_a_fact_does_not_take_a_labels_name():
