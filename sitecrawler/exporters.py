@@ -3,20 +3,23 @@
 import codecs
 import csv
 import json
-import pickle
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import fields
+from io import BytesIO
 from typing import IO, Any, Self
 from xml.sax.saxutils import escape, quoteattr
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
-from scrapy.exporters import BaseItemExporter
+from scrapy.exporters import BaseItemExporter, CsvItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
+from sitecrawler import outcome
 from sitecrawler.feeds import cells
+from sitecrawler.feeds.table import Table
 from sitecrawler.pipelines.apply import ApplyPipeline
 from sitecrawler.record import Record
 
@@ -100,17 +103,21 @@ class XmlExporter(_Exporter):
 
     unencodable = "xmlcharrefreplace"
 
+    def __init__(self, file: IO[bytes], **options: Any) -> None:
+        self._root, self._item = options.pop("root_element", "items"), options.pop("item_element", "item")
+        super().__init__(file, **options)
+
     def start_exporting(self) -> None:
-        self.write(f'<?xml version="1.0" encoding="{self.charset}"?>\n<items>\n')
+        self.write(f'<?xml version="1.0" encoding="{self.charset}"?>\n<{self._root}>\n')
 
     def export_item(self, item: Any) -> None:
         values = self.values(item)
-        if values.get("metadata"):  # Nested as deep as the site likes.
+        if isinstance(item, Record) and values.get("metadata"):  # Nested as deep as the site likes.
             values["metadata"] = cells.cell(values["metadata"])
-        self.write(_NOT_XML.sub("\ufffd", f"<item>{_xml(values)}</item>\n"))
+        self.write(_NOT_XML.sub("\ufffd", f"<{self._item}>{_xml(values)}</{self._item}>\n"))
 
     def finish_exporting(self) -> None:
-        self.write("</items>\n")
+        self.write(f"</{self._root}>\n")
 
 
 def _xml(value: Any, labels: bool = False) -> str:
@@ -126,51 +133,86 @@ def _xml(value: Any, labels: bool = False) -> str:
     return "" if value is None else escape(str(value), {"\r": "&#13;"})
 
 
-class CsvExporter(_Exporter):
-    """Rows wait in a temporary file until the end, when every column is known."""
-
+class _TableExporter(_Exporter):
     def __init__(self, file: IO[bytes], *, crawler: Crawler | None = None, **options: Any) -> None:
-        self._with_header = options.pop("include_headers_line", True)
         super().__init__(file, **options)
-        self._crawler = crawler
-        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed by finish_exporting)
-        self._rows = 0
-        self._keys: dict[str, None] = {}
-        self._fields: set[str] = set()
+        self.crawler = crawler
+        self.table = Table()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
         return cls(file, crawler=crawler, **options)
+
+    def cell(self, value: Any) -> str:
+        return cells.cell(value)
 
     def export_item(self, item: Any) -> None:
         if isinstance(item, Record):
             own, learned = {key: getattr(item, key) for key in (*cells.LEADING, *cells.TRAILING)}, item.fields
         else:
             own, learned = ItemAdapter(item).asdict(), {}
-        self._keys.update(dict.fromkeys(own))
-        self._fields.update(learned)
-        row = [{name: cells.cell(value) for name, value in part.items()} for part in (own, learned)]
-        pickle.dump(row, self._spool)
-        self._rows += 1
+        self.table.add(*({name: self.cell(value) for name, value in part.items()} for part in (own, learned)))
 
     def finish_exporting(self) -> None:
-        pipeline = self._crawler.get_item_pipeline(ApplyPipeline) if self._crawler else None
-        known = pipeline.columns if pipeline else []
-        keys = [key for key in self._keys if not pipeline or key not in pipeline.overrides.dropped_keys]
-        headers = cells.headers([*known, *sorted(self._fields.difference(known))], self._keys)
-        columns = [*(key for key in keys if key in cells.LEADING), *headers.values(), *keys]
-        shown = self.chosen() or {column: column for column in columns}
-        if self.charset == "utf-8":
+        pipeline = self.crawler.get_item_pipeline(ApplyPipeline) if self.crawler else None
+        known, dropped = (pipeline.columns, pipeline.overrides.dropped_keys) if pipeline else ([], ())
+        with closing(self.table):
+            columns = self.table.lay_out(known, dropped)
+            self.write_table(self.chosen() or {column: column for column in columns})
+
+    @abstractmethod
+    def write_table(self, columns: Mapping[str, str]) -> None:
+        """`columns` gives each one's header."""
+
+
+class CsvExporter(_TableExporter):
+    for_excel = True
+
+    def __init__(self, file: IO[bytes], **options: Any) -> None:
+        self._with_header = options.pop("include_headers_line", True)
+        super().__init__(file, **options)
+
+    def cell(self, value: Any) -> str:
+        return cells.as_text(cells.cell(value))
+
+    def write_table(self, columns: Mapping[str, str]) -> None:
+        if self.charset == "utf-8" and self.for_excel:
             self.write("\ufeff")  # Without it Excel reads the file in the system's own charset.
         writer = csv.writer(self, **self._kwargs)
         if self._with_header:
-            writer.writerow(map(cells.as_text, shown.values()))
-        writer.writerows(self._spooled_rows(headers, shown))
+            writer.writerow(map(cells.as_text, columns.values()))
+        writer.writerows(self.table.rows(columns))
 
-    def _spooled_rows(self, headers: dict[str, str], columns: Iterable[str]) -> Iterator[list[str]]:
-        with self._spool as spool:
-            spool.seek(0)
-            for _ in range(self._rows):
-                own, learned = pickle.load(spool)
-                row = own | {headers[name]: text for name, text in learned.items()}
-                yield [cells.as_text(row.get(column, "")) for column in columns]
+
+class SharedCsvExporter(CsvExporter):
+    """For the add-on: a project's own items get the cells that Scrapy would give them."""
+
+    def __init__(self, file: IO[bytes], **options: Any) -> None:
+        own = {name: options.pop(name) for name in ("join_multivalued", "errors") if name in options}
+        super().__init__(file, **options)
+        self._stock = CsvItemExporter(BytesIO(), **own)
+        self.for_excel = (self.encoding or "").lower().endswith("sig")
+
+    def export_item(self, item: Any) -> None:
+        if isinstance(item, Record):
+            self.for_excel = True
+            return super().export_item(item)
+        values = self._stock.get_serialized_fields(item, include_empty=True)
+        return self.table.add({name: self._as_written(value) for name, value in values}, {})
+
+    def _as_written(self, value: Any) -> str:
+        return value.decode(self.charset) if isinstance(value, bytes) else "" if value is None else str(value)
+
+
+class XlsxExporter(_TableExporter):
+    def start_exporting(self) -> None:
+        # Scrapy's own storage, which a project with the add-on has, would add a second workbook to the file.
+        self._appending = getattr(self.file, "mode", "") == "ab" and self.file.tell() > 0
+        if self._appending and self.crawler:
+            outcome.fail(self.crawler, f"Cannot add to {self.file.name}: set the feed's mode to 'overwrite'.")
+
+    def write_table(self, columns: Mapping[str, str]) -> None:
+        from sitecrawler.feeds.workbook import write_workbook  # Other formats do without its import.
+
+        if not self._appending:
+            write_workbook(self.file, columns.values(), lambda: self.table.rows(columns))

@@ -42,3 +42,6 @@ LOG_VERSIONS: list[str] = []
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_MODE = "append"  # What -o means. A format that cannot grow is refused before the crawl.
 FEED_STORE_EMPTY = False  # A crawl with no rows leaves an earlier file alone.
+FEED_STORAGES = dict.fromkeys(("", "file"), "sitecrawler.feeds.storage.WholeFileStorage")
+# The add-on brings the other formats. Scrapy checks the extension of -O before it loads any add-on.
+FEED_EXPORTERS = {"csv": "sitecrawler.exporters.CsvExporter", "xlsx": "sitecrawler.exporters.XlsxExporter"}
