@@ -14,7 +14,8 @@ from sitecrawler.outcome import InputError
 from sitecrawler.page import decode
 from sitecrawler.template.overrides import Overrides, Pin
 
-_KEYS = (*NAMES, "rename", "drop", "order", "delimiters", "pin", "settings", "schedule")
+SWEEP_KEYS = ("schedule", "timezone", "feeds")  # Read and checked by sweeps/job.py.
+_KEYS = (*NAMES, "rename", "drop", "order", "delimiters", "pin", "settings", *SWEEP_KEYS)
 _SITE_NAME = re.compile(r"\w[\w.-]*")
 # What the parser's message does not say, by the mark that it leaves on the line.
 _HINTS = {
@@ -32,6 +33,8 @@ class Site:
     overrides: Overrides = field(default_factory=Overrides)
     delimiters: tuple[str, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
+    table: dict[str, Any] = field(default_factory=dict, repr=False)
+    """As the file has it. This is what a worker is sent, so nothing from the environment belongs here."""
 
 
 def data_dir(settings: BaseSettings) -> Path:
@@ -56,7 +59,7 @@ def read_sites(path: Path) -> dict[str, Site]:
     sites = {}
     for name in tables:
         try:
-            sites[name] = _site(name, _table(tables, name), path.parent)
+            sites[name] = read_site(name, _table(tables, name), path.parent)
         except (InputError, ValueError) as error:
             raise InputError(f"{path}, [sites.{name}]: {error}") from None
     return sites
@@ -68,7 +71,7 @@ def _hint(text: str, error: Exception) -> str:
     return next((hint for mark, hint in _HINTS.items() if re.search(mark, line)), "")
 
 
-def _site(name: str, table: dict[str, Any], folder: Path) -> Site:
+def read_site(name: str, table: dict[str, Any], folder: Path) -> Site:
     if name == "site" or not _SITE_NAME.fullmatch(name):
         raise InputError("A site's name has letters, digits, - and _ only, and is not 'site'.")
     refuse_unknown(table, _KEYS, "key")
@@ -80,7 +83,7 @@ def _site(name: str, table: dict[str, Any], folder: Path) -> Site:
     rename = {old: _text(new, f"rename.{old}") for old, new in _table(table, "rename").items()}
     pins = {field: _pin(field, selector) for field, selector in _table(table, "pin").items()}
     overrides = Overrides(rename, _texts(table, "drop"), _texts(table, "order"), pins)
-    return Site(name, arguments, overrides, _texts(table, "delimiters"), _table(table, "settings"))
+    return Site(name, arguments, overrides, _texts(table, "delimiters"), _table(table, "settings"), table)
 
 
 def _pin(name: str, selector: Any) -> Pin:

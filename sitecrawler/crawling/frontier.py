@@ -70,9 +70,15 @@ class Frontier:
         self._size -= 1
         return link
 
-    def judge(self, url: str, page: Page) -> None:
-        """Notes how much of the page that a link led to is text outside links."""
+    def measure(self, url: str, page: Page) -> float | None:
+        """How much of the page that a link led to is text outside links, while its shape is being judged."""
+        shape = self._shapes.get(urls.shape(url))
+        if not shape or len(shape.text_shares) >= PAGES_TO_JUDGE:
+            return None
+        plain = sum(len(text.text) for text in page.texts if not text.link)
+        return plain / max(sum(len(text.text) for text in page.texts), 1)
+
+    def judge(self, url: str, text_share: float) -> None:
         shape = self._shapes.get(urls.shape(url))
         if shape and len(shape.text_shares) < PAGES_TO_JUDGE:
-            plain = sum(len(text.text) for text in page.texts if not text.link)
-            shape.text_shares.append(plain / max(sum(len(text.text) for text in page.texts), 1))
+            shape.text_shares.append(text_share)

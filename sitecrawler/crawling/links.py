@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from urllib.parse import unquote
+from typing import NamedTuple
+from urllib.parse import unquote, urljoin
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
@@ -23,6 +24,18 @@ REDIRECT_SECONDS = 5
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _ADDRESS_ATTRIBUTES = {"a": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
 _LINKING_TAGS = tuple(_ADDRESS_ATTRIBUTES)
+
+
+class Outlinks(NamedTuple):
+    """A page's links as it writes them. A sweep keeps these, to follow them without reading the page."""
+
+    url: str
+    base: str
+    encoding: str
+    anchors: dict[str, str]
+    """The text of each href."""
+    text_share: float | None = None
+    """How much of the page is text outside links, if the frontier wanted to know."""
 
 
 class LinkFilter:
@@ -59,35 +72,52 @@ class LinkFilter:
             return None
         return url
 
-    def new_links(self, page: Page, encoding: str) -> Iterator[tuple[str, str]]:
-        """The URL and text of each link that no earlier page had."""
-        for href, anchor in self._new_hrefs(page).items():
-            if (address := page.resolve(href)) and (url := self.admit(address, encoding)):
-                yield url, anchor
-
-    def _new_hrefs(self, page: Page) -> dict[str, str]:
-        if len(self._hrefs) > MAX_REMEMBERED_HREFS:
-            self._hrefs.clear()
-        base = page.base_url
-        folder = base.partition("?")[0].rpartition("/")[0]
-        at_home = base.split("/", 3)[:3] == (page.url or "").split("/", 3)[:3]
-        anywhere = ("/", "http://", "https://") if at_home else ("http://", "https://")
-        known, keys = self._hrefs, []
-        found: dict[str, str] = {}
+    def outlinks(self, page: Page, encoding: str, every: bool = False) -> Outlinks:
+        """The links that no earlier page had, with their texts. `every` adds the others, without."""
+        found = Outlinks(page.url or "", page.base_url, encoding, {})
+        known, anchors, (at_home, key_of) = self._hrefs, found.anchors, _href_keys(found)
         for element in page.document.iter_elements(_LINKING_TAGS):
             href = element.attr(_ADDRESS_ATTRIBUTES[element.tag])
-            if not href or (at_home and href in known) or href[0] == "#":
+            if not href or (at_home and href in known and not every) or href[0] == "#":
                 continue
             if element.tag == "link" and (element.attr("rel") or "").lower() not in {"next", "prev"}:
                 continue
-            key = href if href.startswith(anywhere) else (base if href.lstrip()[:1] in "?#" else folder, href)
-            if key not in known:
-                keys.append(key)
+            if key_of(href) not in known:
                 # A card links twice, from its picture and from its name.
                 anchor = " ".join(element.text[: 4 * MAX_ANCHOR_LENGTH].split())[:MAX_ANCHOR_LENGTH]
-                found[href] = found.get(href) or anchor
-        known.update(keys)
+                anchors[href] = anchors.get(href) or anchor
+            elif every:
+                anchors[href] = ""
         return found
+
+    def new_links(self, outlinks: Outlinks) -> Iterator[tuple[str, str]]:
+        """The URL and text of each link that no earlier page had."""
+        if len(self._hrefs) > MAX_REMEMBERED_HREFS:
+            self._hrefs.clear()
+        known, (at_home, key_of) = self._hrefs, _href_keys(outlinks)
+        for href, anchor in outlinks.anchors.items():
+            if (at_home and href in known) or (key := key_of(href)) in known:
+                continue
+            known.add(key)
+            try:
+                address = urljoin(outlinks.base, href.strip())
+            except ValueError:
+                continue
+            if url := self.admit(address, outlinks.encoding):
+                yield url, anchor
+
+
+def _href_keys(outlinks: Outlinks) -> tuple[bool, Callable[[str], str | tuple[str, str]]]:
+    """Whether the base is on the page's own host, and what two hrefs share if they resolve alike."""
+    base = outlinks.base
+    folder = base.partition("?")[0].rpartition("/")[0]
+    at_home = base.split("/", 3)[:3] == outlinks.url.split("/", 3)[:3]
+    anywhere = ("/", "http://", "https://") if at_home else ("http://", "https://")
+
+    def key_of(href: str) -> str | tuple[str, str]:
+        return href if href.startswith(anywhere) else (base if href.lstrip()[:1] in "?#" else folder, href)
+
+    return at_home, key_of
 
 
 def refresh_target(page: Page) -> str | None:

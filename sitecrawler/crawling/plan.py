@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
 from sitecrawler.crawling.frontier import Frontier, Link
-from sitecrawler.crawling.links import LinkFilter
+from sitecrawler.crawling.links import LinkFilter, Outlinks
 from sitecrawler.page import Page
 
 # A large site has thousands of sitemaps. The next is read only when fewer links than this wait.
@@ -35,12 +35,20 @@ class Plan:
         return len(self.frontier) + len(self._next_level)
 
     def follow(self, page: Page, came_by: Link, encoding: str) -> None:
-        self.frontier.judge(came_by.url, page)
+        self.follow_links(self.outlinks(page, came_by, encoding), came_by)
+
+    def outlinks(self, page: Page, came_by: Link, encoding: str, every: bool = False) -> Outlinks:
+        found = self.links.outlinks(page, encoding, every)
+        return found._replace(text_share=self.frontier.measure(came_by.url, page))
+
+    def follow_links(self, outlinks: Outlinks, came_by: Link) -> None:
+        if outlinks.text_share is not None:
+            self.frontier.judge(came_by.url, outlinks.text_share)
         depth = self._arguments.depth
         if depth is None or came_by.depth < depth:
             add = self.frontier.add if depth is None else self._next_level.append
-            for url, anchor in self.links.new_links(page, encoding):
-                add(Link(url, anchor, page.url, came_by.depth + 1))
+            for url, anchor in self.links.new_links(outlinks):
+                add(Link(url, anchor, outlinks.url, came_by.depth + 1))
 
     def add_page(self, address: str, came_by: Link | None = None) -> None:
         """A page that a sitemap lists, or that another forwards to."""

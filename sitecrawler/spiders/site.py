@@ -29,6 +29,8 @@ from sitecrawler.template import Options
 
 
 class SiteSpider(Spider):
+    """sweeps/spider.py extends this, and calls its requests' callbacks and errbacks itself."""
+
     name = "site"
     site = Site(name)
     arguments: Arguments
@@ -61,7 +63,7 @@ class SiteSpider(Spider):
             return
         # One more than can be downloading, so that a connection never waits for the spider.
         window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1
-        self.plan = Plan(str(self.source), self.arguments, window, partial(outcome.skip, self.crawler))
+        self.plan = self._new_plan(str(self.source), window)
         self._named_sitemaps: list[str] = []
         self._login = _login_meta(self.source)
         yield self._start_request(self.source.candidates)
@@ -76,25 +78,42 @@ class SiteSpider(Spider):
             self._skip(outcome.BUG, response.url)
         yield from self._due_requests()
 
+    def parse_known(self, request: Request, outlinks: links.Outlinks) -> Iterator[Request]:
+        """In place of `parse`, for a page whose links are known, so that it need not be read again."""
+        self.plan.in_flight -= 1
+        self._look_for_sitemaps(request.meta, outlinks.url)
+        self._count_page()
+        self.plan.follow_links(outlinks, request.meta["link"])
+        return self._due_requests()
+
     def closed(self, reason: str) -> None:
         given, pages = self.arguments, self.crawler.stats.get_value(outcome.PAGES, 0)
         if pages == given.limit or given.depth is not None or given.allow or given.deny:
             self.crawler.stats.set_value(outcome.PARTIAL, True)
 
+    def _new_plan(self, start_url: str, window: int) -> Plan:
+        return Plan(start_url, self.arguments, window, partial(outcome.skip, self.crawler))
+
+    def _look_for_sitemaps(self, meta: dict[str, Any], url: str) -> None:
+        if "fallbacks" in meta:
+            for address in self._named_sitemaps or ["/sitemap.xml"]:
+                with suppress(ValueError):
+                    self.plan.add_sitemap(urljoin(url, address))
+
+    def _count_page(self) -> None:
+        self.plan.pages += 1
+        self.crawler.stats.inc_value(outcome.PAGES)
+
     def _read(self, response: Response) -> Page | None:
         link: Link = response.meta["link"]
         page: Page | None = response.meta.pop("page", None)
-        if "fallbacks" in response.meta:
-            for address in self._named_sitemaps or ["/sitemap.xml"]:
-                with suppress(ValueError):
-                    self.plan.add_sitemap(urljoin(response.url, address))
+        self._look_for_sitemaps(response.meta, response.url)
         if page is None or not isinstance(response, TextResponse):
             return self._skip(links.NOT_HTML, response.url)
         if target := links.refresh_target(page):
             self.plan.add_page(target, link)
             return self._skip("forwards to another page", response.url)
-        self.plan.pages += 1
-        self.crawler.stats.inc_value(outcome.PAGES)
+        self._count_page()
         self.plan.follow(page, link, response.encoding)
         if "fallbacks" in response.meta and not self.arguments.wants(response.url, unquote(response.url)):
             return self._skip(links.UNWANTED, response.url)
