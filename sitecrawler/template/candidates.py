@@ -10,7 +10,7 @@ from os.path import commonprefix
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.page import CELL, HEADINGS, LINE, Box, Text, join
-from sitecrawler.template.tables import has_row_to_itself, row_below, single_row
+from sitecrawler.template.tables import has_row_to_itself, row_below, single_row, table_of
 from sitecrawler.template.view import View
 
 
@@ -76,6 +76,7 @@ _LAST_PHRASE = re.compile(
 )
 _LEADS_TO_TITLE = re.compile(r"(\s(of|for|de|du|von|für|zu|di|van)\s*|[《「“\"])$")
 _FOLLOWS_TITLE = re.compile(r"^[》」”\"]?\s*(['’]s\b|[的の의])?")
+_UNIT = re.compile(r"[万亿]?[元円]?(/.{1,3})?|平方?米|[kmc]?[mgl]²?|EUR|USD|zł|kr\.?")
 _NUMBER = re.compile(r"[$€£¥￥]?\d[\d.,\s]*([kKmM万元+%€]|m²|㎡)?")
 
 
@@ -94,6 +95,7 @@ def name_of(text: str) -> str:
 def find_candidates(view: View) -> list[Label]:
     """In page order, and never overlapping."""
     texts, found = view.texts, list[Label]()
+    headed: Box | None = None  # The last table with a header row.
     done, longest = -1, _LONGEST + len(view.title)
     headline = range(view.headline.start, view.headline.end) if view.headline else ()
     for position in view.shown:
@@ -105,6 +107,7 @@ def find_candidates(view: View) -> list[Label]:
         if texts[position].gap > CELL and (row := _header_row(view, position)):
             found += filter(None, (_header(view, cell) for cell in view.page.children(row)))
             done = (single_row(view.page, row) or row).end - 1
+            headed = table_of(row) or row
             continue
         if (":" in text or "：" in text or "︰" in text) and (
             text[-1] in _COLONS or not _leads_away(texts[position])
@@ -116,9 +119,20 @@ def find_candidates(view: View) -> list[Label]:
                 found += labels
                 continue
         if len(text) <= longest and (label := _without_colon(view, position)):
-            found.append(label)
+            is_data = label.shape is Shape.TURN and headed is not None and position < headed.end
+            is_value = label.shape is Shape.CAPTION and _awaits_value(found, position - 1)
+            found += [] if is_data or is_value else [label]
             done = label.last
     return found
+
+
+def _awaits_value(found: list[Label], position: int) -> bool:
+    before = next((label for label in reversed(found[-2:]) if label.last < position), None)
+    if not before or before.last != position - 1 or before.end is not None:
+        return False
+    return before.shape in (Shape.COLON, Shape.TERM, Shape.CELL) or (
+        "label" in before.box.classes.lower() and before.shape is Shape.LEAD
+    )
 
 
 def _label(view: View, text: str, shape: Shape, first: int, last: int) -> Label | None:
@@ -128,10 +142,14 @@ def _label(view: View, text: str, shape: Shape, first: int, last: int) -> Label 
         return None
     box = view.texts[first].box.around(view.texts[last].box) if last > first else view.texts[first].box
     place = view.places[box.index]
+    is_heading = box.tag in HEADINGS and (box.start, box.end) == (first, last + 1)
     while box.parent and box.parent.start >= first and box.parent.end <= last + 1:
         if box.tag in ("td", "th", "dt"):
             break
         box = box.parent
+        is_heading = is_heading or box.tag in HEADINGS
+    if shape is Shape.COLON and is_heading:
+        shape = Shape.HEADING
     return Label(name, (place, shape), box, first, last)
 
 
@@ -211,10 +229,12 @@ def _with_colon(view: View, position: int) -> Iterator[Label]:
 def _is_more_than_a_label(label: Label, head: str) -> bool:
     """`2020-05-01 Source: ...` opens with a value, and a long run up to a colon is a sentence."""
     opens_with_number = head.lstrip()[:1].isdigit() and bool(_LAST_PHRASE.search(head[-60:]))
+    ends_clause = label.shape is Shape.SPLIT and bool(re.search(r", [A-Z][a-z]+$", label.name))
     goes_on = label.is_bare and label.name[0].islower() and label.name.count(" ") > 2
     return (
         opens_with_number
         or goes_on
+        or ends_clause
         or (label.shape is Shape.SPLIT and label.name.count(" ") >= _MOST_SPLIT_WORDS)
     )
 
@@ -268,6 +288,8 @@ def _without_colon(view: View, position: int) -> Label | None:
     if not parent or text.link:
         return None
     stands_out = bool(box.classes) or box.tag in ("b", "strong")
+    if box.tag == "dd":
+        return None
     if parent.start == position:
         takes_turns = stands_out and _has_like_sibling(view, box, parent)
         return _label(view, text.text, Shape.TURN if takes_turns else Shape.LEAD, position, position)
@@ -327,6 +349,7 @@ def _bare(view: View, position: int) -> Label | None:
 
 def _is_caption(texts: list[Text], position: int, parent: Box) -> bool:
     is_second_of_two = parent.start == position - 1 and parent.end == position + 1
+    is_second_of_two = is_second_of_two and not _UNIT.fullmatch(texts[position].text)
     return (
         is_second_of_two
         and not re.search(r"\d\d", texts[position].text)

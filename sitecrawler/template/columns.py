@@ -40,6 +40,11 @@ def settle(
                 uses[pair.delimiter.label.slot][pair.delimiter.label.name].append((number, pair))
     varied = [place for (place, _), labels in uses.items() if place and any(map(_varies, labels.values()))]
     blocks = {outer for place in varied for outer in list(place.lineage())[:_NEARBY] if outer.parent}
+    varying = {name for labels in uses.values() for name, label in labels.items() if _varies(label)}
+    for slot in [slot for slot in uses if slot[0]]:
+        delimiters.rules.setdefault(
+            slot, Rule({name: label[0][1].delimiter.role for name, label in uses[slot].items()})
+        )
     for slot, rule in delimiters.rules.items():
         place, shape = slot
         if sample.comparable:
@@ -54,13 +59,19 @@ def settle(
         kept = 0
         for name in {*rule.labels, *uses[slot]}:
             label = uses[slot][name]
-            if label and _is_field(label, setting):
+            # The site's own "Phone:" is constant, and the subject's is elsewhere.
+            is_sites_own = name in varying and len(label) >= FEWEST_PAGES and not _varies(label)
+            if is_sites_own:
+                rule.labels[name] = Role.STOP
+            elif label and _is_field(label, setting):
                 kept += len(label)
             elif rule.labels.get(name) is Role.PROSE:
                 del rule.labels[name]
             elif (label or is_chrome(name) or shape not in _MARKED) and (name in rule.labels or rule.new):
                 rule.labels[name] = Role.STOP
-        if shape is Shape.TURN and not kept and place:  # Tags in a row, which only looked like pairs.
+        if (
+            shape in (Shape.TURN, Shape.LEAD) and not kept and place
+        ):  # Tags in a row, which only looked like pairs.
             rule.labels, rule.new = (
                 {name: role for name, role in rule.labels.items() if name in place.fixed},
                 None,
@@ -121,7 +132,7 @@ def _is_field(uses: Uses, setting: _Setting) -> bool:
         return False  # "Any questions?"
     if len(uses) >= FEWEST_PAGES and not _varies(uses):
         has_company = setting.like_fields or first.delimiter.rule.new is not None
-        limit = _BRIEF_BYTES if has_company else _TITLE_BYTES
+        limit = _BRIEF_BYTES if has_company and label.shape is not Shape.SPLIT else _TITLE_BYTES
         is_plain = len(join(first.texts).encode()) < limit and not all(text.link for text in first.texts)
         return is_plain and (setting.like_fields or (setting.among_fields and (is_marked or has_company)))
     is_standing_section = label.shape in (Shape.HEADING, Shape.LEAD) and len(uses) >= _MOSTLY * setting.pages

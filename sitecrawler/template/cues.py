@@ -6,7 +6,7 @@ from functools import lru_cache
 _BY_LANGUAGE = {
     "en": r"""
         share(\ (this|on|it)\b.{0,12})? | follow\ us.* | sort\ by | search | you\ are\ here | advertisement
-        | (previous|prev|next)(\ (post|article|page|item|product))? | recommendations | see\ also
+        | (previous|prev|next)(\ (post|article|page|item|product))? | recommendations? | see\ also
         | (related|similar|recommended|popular|latest|recent|other|more)\ (\w+\ )?
           (products|items|posts|articles|jobs|ads|listings|stories|news|topics|books|links)
         | you\ (may|might)\ also\ .* | (customers?|people)\ (also|who)\ .* | .*recently\ viewed.*

@@ -71,12 +71,8 @@ def strays(
     boxes = {
         outer for place in declared for outer in place.lineage() if _own_texts(sample, outer, views) <= _BOX
     }
-    return {
-        fact
-        for fact in facts
-        if boxes.isdisjoint(fact.place.lineage())
-        and (fact.place in periphery or _is_far(views, taken, fact.place))
-    }
+    unvouched = (fact for fact in facts if boxes.isdisjoint(fact.place.lineage()))
+    return {fact for fact in unvouched if _is_far(views, taken, fact.place, fact.place in periphery)}
 
 
 def _own_texts(sample: Sample, place: Place, views: list[View]) -> int:
@@ -84,7 +80,7 @@ def _own_texts(sample: Sample, place: Place, views: list[View]) -> int:
     return sum(not views[number].is_noise(text) for text in views[number].texts[box.start : box.end])
 
 
-def _is_far(views: list[View], taken: list[Claims], place: Place) -> bool:
+def _is_far(views: list[View], taken: list[Claims], place: Place, is_peripheral: bool) -> bool:
     """Whether, on most pages, a stretch of links and template parts a place from the headline."""
     votes = []
     for view, positions in islice(zip(views, taken, strict=True), _EXAMINED):
@@ -99,8 +95,9 @@ def _is_far(views: list[View], taken: list[Claims], place: Place) -> bool:
                 for at, t in texts
             )
             longest = max((len(list(run)) for is_foreign, run in groupby(foreign) if is_foreign), default=0)
-            votes.append(longest > (_GAP_BEFORE if is_before else _GAP_AFTER))
-    return 2 * sum(votes) > len(votes)
+            is_apart = longest > (_GAP_BEFORE if is_before else _GAP_AFTER)
+            votes.append(is_apart or (is_peripheral and (is_before or len(between) > _GAP_BEFORE)))
+    return 2 * sum(votes) > len(votes) if votes else is_peripheral
 
 
 def _facts_at(sample: Sample, place: Place, pages: list[list[Run]]) -> list[Fact]:

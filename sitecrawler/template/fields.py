@@ -6,7 +6,6 @@ from collections.abc import Set
 from sitecrawler.record import Value
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.pairs import Pair
-from sitecrawler.template.values import value_of
 
 Found = dict[str, tuple[int, Value]]
 """For each field, its position in the page's texts and its value."""
@@ -39,9 +38,10 @@ def ambiguous_labels(pages: list[list[Pair]]) -> set[str]:
 
 def _by_name(pairs: list[Pair]) -> dict[str, list[Pair]]:
     groups: dict[str, list[Pair]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     for pair in pairs:
         if pair.texts and pair.delimiter.role is not Role.STOP:
-            groups[pair.name].append(pair)
+            groups[spellings.setdefault(pair.name.casefold(), pair.name)].append(pair)
     for name, same in groups.items():
         if len(same) > 1:  # The template's label outranks the same word in running text.
             groups[name] = [pair for pair in same if pair.delimiter.role is Role.COLUMN] or same
@@ -53,15 +53,15 @@ def _has_meanings(same: list[Pair]) -> bool:
         return False
     if len({pair.delimiter.label.shape for pair in same}) > 1:
         return False
-    return len({str(value_of(pair.texts)) for pair in same}) > 1
+    return len({str(pair.value) for pair in same}) > 1
 
 
 def _value(same: list[Pair]) -> Value:
     """A label said again in one slot makes a list. Elsewhere on the page it is an echo."""
     first = same[0].delimiter.label
     if len(same) == 1:
-        return value_of(same[0].texts)
-    values = [value_of(pair.texts) for pair in same if pair.delimiter.label.slot == first.slot]
+        return same[0].value
+    values = [pair.value for pair in same if pair.delimiter.label.slot == first.slot]
     items = list(
         dict.fromkeys(item for value in values for item in ([value] if isinstance(value, str) else value))
     )

@@ -10,7 +10,7 @@ from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
 
 _TAG_BONUS = {"h1": 1.0, "h2": 0.6, "h3": 0.5, "h4": 0.3, "h5": 0.3, "h6": 0.3}
-_TITLE_CLASS = re.compile(r"title|headline|name|(?<![a-z])(tit|bt|biaoti)(?![a-z])")
+_TITLE_CLASS = re.compile(r"title|head(line|ing)?\b|name|(?<![a-z])(tit|bt|biaoti)(?![a-z])")
 _PRESENT = 0.7  # Of the pages.
 _ENOUGH = 1.15  # A heading that differs on every page, or any text that the title tag repeats.
 _MOST_TEXTS = 8
@@ -73,6 +73,8 @@ def _score(sample: Sample, place: Place, declared: list[str]) -> float:
         return (
             0.7 * min(variety, 1) + markup + length + 0.5 * (sample[place].link_length > 0) - 0.7 * is_trail
         )
+    if len(set(declared)) == 1:  # The title tag tells nothing, so the markup must.
+        markup += 0.4 * bool(_TITLE_CLASS.search(words_of(place)))
     return likeness + 0.7 * min(variety, 1) + markup + length - 0.7 * is_trail - 0.4 * is_listed
 
 

@@ -10,6 +10,7 @@ from sitecrawler.article.metadata import listed, nodes
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.page import Page, Text
+from sitecrawler.template.candidates import Shape
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.facts import Claim, Claims
 from sitecrawler.template.pairs import Pair
@@ -21,6 +22,7 @@ _LONG_LIST = 8  # Entries; an item shows fewer related ones.
 _ARTICLE_FIELDS = 5  # Source, editor, views, tags...
 _STORY_BYTES = 60
 _LIST_DOMINATES = 2  # Times the page's own text.
+_TABULAR = (Shape.TERM, Shape.CELL, Shape.HEADER)
 _ITEMS = {"product", "jobposting", "book", "event", "movie", "offer", "course", "recipe"}
 
 
@@ -33,22 +35,23 @@ class Contents:
     taken: list[Claims]
     facts: set[str]
 
-    @cached_property
-    def _field_sizes(self) -> list[list[int]]:
-        """Of each page's fields. Links do not count, for a list page has them under "Brand" or "Results"."""
-        columns = ([pair for pair in pairs if pair.delimiter.role is Role.COLUMN] for pairs in self.pairs)
-        sizes = (
-            [sum(len(t.text.encode()) for t in p.texts if _is_stated(t)) for p in pairs] for pairs in columns
-        )
-        return [list(filter(None, page)) for page in sizes]
-
-    @property
-    def field_count(self) -> float:
-        return median(map(len, self._field_sizes))
-
-    @property
-    def field_bytes(self) -> float:
-        return median(map(sum, self._field_sizes))
+    def field_sizes(self, entries: Place | None = None) -> list[list[int]]:
+        """Of each page's fields. Beside a list only those count that stand as an item's would."""
+        sizes = []
+        for view, pairs in zip(self.views, self.pairs, strict=True):
+            columns = [pair for pair in pairs if pair.delimiter.role is Role.COLUMN and len(pair.rows) < 2]
+            if entries and view.headline and (start := _start_of(view, entries)) > view.headline.start:
+                ahead = range(view.headline.start, start)
+                columns = [
+                    p
+                    for p in columns
+                    if p.delimiter.label.first in ahead or p.delimiter.label.shape in _TABULAR
+                ]
+            page = (
+                sum(len(text.text.encode()) for text in pair.texts if _is_stated(text)) for pair in columns
+            )
+            sizes.append(list(filter(None, page)))
+        return sizes
 
     def own_bytes(self, outside: Place | None = None) -> float:
         """Of the text that is a page's own: not the template's, a link's or a field's."""
@@ -76,22 +79,30 @@ class Contents:
 
 def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
     is_long = len(sample[entries].boxes) >= _LONG_LIST * len(sample)
-    if contents.field_count > _FEW_FIELDS - (not is_long) or contents.is_item:
+    fields = contents.field_sizes(entries)
+    if median(map(len, fields)) > _FEW_FIELDS - (not is_long) or contents.is_item:
         return False
     pages = sample.pages
     size = sum(len(pages[number].text_of(box).encode()) for number, box in sample[entries].boxes) / len(
         sample
     )
-    return size > _LIST_DOMINATES * (contents.own_bytes(entries) + contents.field_bytes)
+    return size > _LIST_DOMINATES * (contents.own_bytes(entries) + median(map(sum, fields)))
 
 
 def is_article(contents: Contents) -> bool:
-    if contents.field_count > _ARTICLE_FIELDS or contents.is_item:
+    fields = contents.field_sizes()
+    if median(map(len, fields)) > _ARTICLE_FIELDS or contents.is_item:
         return False
-    return contents.own_bytes() > max(_STORY_BYTES, 2 * contents.field_bytes) and contents.is_dated_story
+    return contents.own_bytes() > max(_STORY_BYTES, 2 * median(map(sum, fields))) and contents.is_dated_story
+
+
+def _start_of(view: View, place: Place) -> int:
+    """Where the first element at a place starts, or the noise that hides it."""
+    return next((box.start for outer in place.lineage() for box in view.at(outer)), 0)
 
 
 def _is_stated(text: Text) -> bool:
+    """Links and counts are not, for a list page has them under "Brand" or "Results"."""
     return not text.link and not re.fullmatch(r"\W*|[(（\[]\d+[)）\]]", text.text)
 
 

@@ -12,9 +12,10 @@ from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.columns import settle
+from sitecrawler.template.delimiters import Role, is_wordy
 from sitecrawler.template.fact_learning import learn_facts, strays
 from sitecrawler.template.facts import Fact, claims_of
-from sitecrawler.template.fields import ambiguous_labels, labelled_fields
+from sitecrawler.template.fields import Found, ambiguous_labels, labelled_fields
 from sitecrawler.template.headline import find_headline
 from sitecrawler.template.kinds import Contents, is_article, is_list
 from sitecrawler.template.naming import UNNAMED, name_fact
@@ -27,6 +28,8 @@ from sitecrawler.template.template import Template
 from sitecrawler.template.view import View
 
 _SAME = 0.9
+_NAME_AMONG = 4  # First fields.
+_LONGEST_NAME = 200
 _SMALL_SAMPLE = 10
 _MOST_FACTS = 15
 _SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating", "phone", "email")
@@ -54,7 +57,8 @@ def learn_type(
             entries, _learn_template(cards.sample_of(sample, entries), options, known)[0]
         )
         cards.expose(entries)
-        template.forget(entries)
+        template.forget(set(entries.walk()))
+        template.columns = []
     elif is_article(contents):
         page_type.kind = "article"
     if page_type.kind != "article":
@@ -97,13 +101,39 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     if not sample.comparable:
         names = {fact: name for fact, name in names.items() if name in _SURE_FACTS}
     template.facts = _named(names, facts, labels)
+    if is_article(contents):
+        _keep_to_the_story(template)
+    if not headline and len({page.title_tag for page in sample.pages}) == 1 < len(sample):
+        template.name_field = _name_field(fields)
     template.columns = _in_page_order(template, views)
     return template, contents
 
 
+def _keep_to_the_story(template: Template) -> None:
+    """A ticker or a weather box has labels too. An article's own stand with its headline and text."""
+    lineage = template.body.lineage() if template.body and template.headline else ()
+    if story := next((place for place in lineage if place.holds(template.headline)), None):
+        inside = set(story.walk())
+        template.facts = [
+            fact for fact in template.facts if fact.place in inside or fact.name == "breadcrumb"
+        ]
+        for (place, _), rule in template.delimiters.rules.items():
+            if place not in inside:
+                rule.labels, rule.new = dict.fromkeys(rule.labels, Role.STOP), None
+
+
+def _name_field(pages: list[Found]) -> str | None:
+    """The first field whose values are words, and different on nearly every page."""
+    for name in list(pages[0])[:_NAME_AMONG]:
+        values = {value for found in pages if isinstance(value := found.get(name, (0, None))[1], str)}
+        if sum(is_wordy(value) and len(value) < _LONGEST_NAME for value in values) >= _SAME * len(pages):
+            return name
+    return None
+
+
 def _is_built_in(fact: Fact, name: str, body: Place) -> bool:
     """Whether an article's record has the fact already, as its text or its date."""
-    return body.holds(fact.place) or fact.place.holds(body) or name.startswith("date")
+    return body.holds(fact.place) or fact.place.holds(body) or name.startswith(("date", "published"))
 
 
 def _named(names: dict[Fact, str], values: dict[Fact, list[Value | None]], labels: set[str]) -> list[Fact]:

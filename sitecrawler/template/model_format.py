@@ -73,6 +73,7 @@ def _dump_template(template: Template) -> Json:
             for fact in template.facts
         ],
         "headline": template.headline and template.headline.path,
+        "name_field": template.name_field,
         "region": template.region.path,
         "body": template.body and template.body.path,
         "tree": template.tree.to_json(),
@@ -93,6 +94,7 @@ def _load_template(data: Json) -> Template:
         places[data["region"]],
         data["headline"] and places[data["headline"]],
         data["body"] and places[data["body"]],
+        data["name_field"],
         delimiters,
         frozenset(data["qualified"]),
         [

@@ -27,11 +27,11 @@ _KINDS = {
 }
 # Words of class names that tell how a thing looks or where it is, not what it is.
 _LAYOUT = frozenset(
-    """align auto bd big black block blue body bold border bottom box btn center clear col color container
-    content dark data detail details div element field float gray green grey grid hidden info inline inner
-    item items large layout left light line link list main medium meta mod module muted name node orange
-    outer page panel post primary product prose pull red right root row secondary section single small span
-    text tiny top txt type uppercase val value view white widget wrap wrapper""".split()
+    "align amount auto big black block blue body bold border bottom box btn center clear col color container "
+    "content dark data detail details div element field float gray green grey grid hidden info inline inner "
+    "item items large layout left light line link list main medium meta mod module muted name node orange "
+    "outer page panel post primary product prose pull red right root row secondary section single small span "
+    "text tiny top txt type uppercase val value view white widget wrap wrapper".split()
 )
 # Classes that a tool made up, or that only style.
 _MACHINE_MADE = re.compile(

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 import turbohtml
 from turbohtml import Element
 
-from sitecrawler.page import BLOCK, CELL, HEADINGS, LINE, SPACE, Box, Text
+from sitecrawler.page import BLOCK, CELL, HEADINGS, LINE, SPACE, Box, Text, join
+from sitecrawler.record import Value
 from sitecrawler.template.candidates import Label, Shape
 from sitecrawler.template.delimiters import Delimiter, Role
-from sitecrawler.template.tables import Grid, has_row_to_itself, single_row, table_of
-from sitecrawler.template.values import is_button, is_punctuation, without_boilerplate
+from sitecrawler.template.tables import Grid, has_row_to_itself, row_below, single_row, table_of
+from sitecrawler.template.values import is_button, is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
 
 _RUNNING_TEXT = frozenset({"p", "ul", "ol", "li", "pre", "blockquote"})
@@ -25,11 +26,17 @@ class Pair:
     """The value; empty when it is blank, or when the label heads other pairs."""
     spans: list[range] = field(default_factory=list)
     """The positions in the page's texts that the value covers."""
+    rows: list[list[Text]] = field(default_factory=list)
+    """The same texts by table row, for a column's header. Empty rows keep the columns in step."""
     scope: Box | None = None
     """The smallest box that holds the label and what follows it."""
     section: str | None = None
     climb: int = 0
     inline: bool = False
+
+    @property
+    def value(self) -> Value:
+        return list(map(join, self.rows)) if len(self.rows) > 1 else value_of(self.texts)
 
 
 def read_pairs(view: View, delimiters: list[Delimiter]) -> list[Pair]:
@@ -80,9 +87,17 @@ class _Reader:
         label = pair.delimiter.label
         if (table := table_of(label.box)) and label.box.parent:
             self.headers.setdefault(table, []).append(label)
+            rows = self._grid(table).under(label.box)
+            below = row_below(self.page, label.box.parent)
             if single_row(self.page, label.box.parent):
-                for cell in self._grid(table).under(label.box):
+                rows = rows[:1]
+            elif not below or self._is_label(self.page.boxes[below.index + 1]):
+                return  # The rows have headers of their own.
+            for cells in rows:
+                before = len(pair.texts)
+                for cell in cells:
                     self._take(pair, range(cell.start, cell.end))
+                pair.rows.append(pair.texts[before:])
 
     def _is_label(self, cell: Box) -> bool:
         delimiter = self.starts.get(cell.start)

@@ -202,11 +202,10 @@ def _is_authored(sample: Sample, labels: list[tuple[int, Label]], pages_with: Co
     one_offs = sum(count == 1 for count in pages_with.values()) / pages_with.total()
     if label.shape is Shape.TERM:
         return label.box.tag == "dt" and one_offs > _ONE_OFFS
-    if (
-        label.shape is Shape.HEADING
-        and one_offs < _ONE_OFFS / 4
-        and pages >= _TEMPLATED * sample[holder].pages
-    ):
+    is_usual = (
+        pages >= _TEMPLATED * sample[holder].pages or top >= _TEMPLATED * pages <= pages_with.total() / 2
+    )
+    if label.shape is Shape.HEADING and one_offs < _ONE_OFFS / 2 and is_usual:
         return False
     is_everywhere = pages >= _ALWAYS * sample[holder].pages and pages_with.total() >= 2 * pages
     return top < (_PURE if is_everywhere else _TEMPLATED) * sample[holder].pages and not _has_own_class(label)

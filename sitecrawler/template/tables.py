@@ -15,10 +15,11 @@ class Grid:
         self._page, self._table = page, table
         self.has_row_spans = table.element.select_one(":scope > * > tr > [rowspan]") is not None
 
-    def under(self, header: Box) -> list[Box]:
-        """The cells in the row below a header."""
+    def under(self, header: Box) -> list[list[Box]]:
+        """The cells below a header, row by row; an empty one gives none."""
         rows, columns = self._extents[header]
-        return self._cells(range(rows.stop, rows.stop + 1), columns)
+        below = (row for row in range(rows.stop, len(self._rows)) if any(self._rows[row]))
+        return [self._cells(range(row, row + 1), columns) for row in below]
 
     def beside(self, cell: Box) -> list[Box]:
         """The cells to the right of one, in every row that it spans."""

@@ -12,6 +12,7 @@ from sitecrawler.template.delimiters import Delimiters
 from sitecrawler.template.facts import Claim, Fact, claims_of, read_facts
 from sitecrawler.template.fields import labelled_fields
 from sitecrawler.template.pairs import read_pairs
+from sitecrawler.template.values import flat
 from sitecrawler.template.view import View
 
 
@@ -23,6 +24,8 @@ class Template:
     headline: Place | None = None
     body: Place | None = None
     """Where an article has its main text."""
+    name_field: str | None = None
+    """The field that names the subject, on pages with no headline."""
     delimiters: Delimiters = field(default_factory=Delimiters)
     qualified: Set[str] = frozenset()
     facts: list[Fact] = field(default_factory=list)
@@ -46,18 +49,24 @@ class Template:
         for name, fact in facts.items():
             found[f"{name} (unlabelled)" if name.casefold() in labels else name] = fact
         fields = {name: value for name, (_, value) in sorted(found.items(), key=lambda entry: entry[1][0])}
-        return " ".join(title.split()).rstrip(" ¶") or None, fields
+        title = title or flat(fields.get(self.name_field or "", ""))
+        return " ".join(title.split()).rstrip(" ¶-–|") or None, fields
 
     def clues(self, view: View, site_names: tuple[str, ...]) -> Clues:
         own = {at for at in view.shown if not view.is_fixed(view.texts[at])}
+        if not self.body:  # On a hub, the cards are the content.
+            own |= {
+                at
+                for at, text in enumerate(view.texts)
+                if (p := view.places[text.box.index]) and p.noise == "cards"
+            }
         template = set(range(len(view.texts))) - own
         return Clues(site_names, view.headline, next(view.at(self.body), None), template)
 
-    def forget(self, place: Place) -> None:
-        """Drops what was learned inside a place that turns out to hold other items."""
-        inside = set(place.walk())
+    def forget(self, inside: Set[Place]) -> None:
+        """Drops what was learned at places that turn out not to be about the subject."""
         rules = {slot: rule for slot, rule in self.delimiters.rules.items() if slot[0] not in inside}
-        self.delimiters, self.columns = Delimiters(rules), []
+        self.delimiters = Delimiters(rules)
         self.facts = [fact for fact in self.facts if fact.place not in inside]
         self.region = self.tree if self.region in inside else self.region
 

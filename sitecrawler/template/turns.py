@@ -54,9 +54,9 @@ def learn_turns(rows: Sequence[Sequence[str]]) -> list[frozenset[str]]:
         for turn in range(width)
     ]
     wandering = sum(turns.total() for form, turns in recurring.items() if len(turns) > 1 and "#" not in form)
-    recognised = sum(forms.total() >= _RECOGNISED * len(full) for forms in own)
+    own = [forms if forms.total() >= _RECOGNISED * len(full) else Counter() for forms in own]
     is_steady = len(full) >= _SAME_COUNT * counts.total() and 2 * wandering < width * len(full)
-    if not is_steady and 2 * recognised < width:
+    if not is_steady and 2 * sum(map(bool, own)) < width:
         return []
     return [frozenset(form for form, _ in forms.most_common(_MOST_FORMS)) for forms in own]
 
@@ -73,8 +73,12 @@ def align(values: Sequence[str], turns: Sequence[Set[str]]) -> dict[int, int]:
     ]
     for next_turn, next_value in [*known, (len(turns), len(values))]:
         if next_turn > turn:
-            if next_turn - turn == next_value - value:  # What lies between two sure ones fits exactly.
-                found.update(zip(range(turn + 1, next_turn), range(value + 1, next_value), strict=True))
+            # What lies between two sure ones must fit the turns there, or those of them that take any form.
+            between, unsure = list(range(turn + 1, next_turn)), range(value + 1, next_value)
+            for fitting in (between, [each for each in between if not turns[each]]):
+                if len(fitting) == len(unsure):
+                    found.update(zip(fitting, unsure, strict=True))
+                    break
             found[next_turn] = next_value
             turn, value = next_turn, next_value
     return {turn: value for turn, value in found.items() if turn < len(turns)}

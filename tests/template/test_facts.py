@@ -44,7 +44,7 @@ def test_like_elements_are_facts_by_turn_and_never_shift():
         return "<div class=line>" + "".join(f"<span>{value}</span> " for value in values) + "</div>"
 
     for item, record in unseen(content):
-        expected = {"line": item.maker, "line 2": item.weight, "line 3": item.place}
+        expected = {"detail": item.maker, "detail 2": item.weight, "detail 3": item.place}
         assert record.fields == dict(list(expected.items())[item.number == 1003 :])
 
 

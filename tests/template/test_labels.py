@@ -351,3 +351,25 @@ def test_the_recurrent_network_finds_the_labels(markup):
 def test_the_networks_threshold_decides():
     model = learned(lambda item: rows(basics(item)), learner="rnn", rnn_threshold=1 - 1e-9)
     assert "Maker" not in model.columns
+
+
+def test_a_header_over_several_rows_gives_lists_that_stay_in_step():
+    def content(item):
+        lines = f"<tr><td>{item.person}<td>{item.weight}<tr><td>{item.place}<td><tr><td>{item.maker}<td>{item.amount}"
+        return f"{rows(basics(item))}<table><tr><th>Owner<th>Stake{lines}</table>"
+
+    def expected(item):
+        owners = [("Owner", [item.person, item.place, item.maker]), ("Stake", [item.weight, "", item.amount])]
+        return basics(item) + owners
+
+    check(content, expected)
+
+
+def test_a_register_with_no_headline_is_titled_by_its_name_field():
+    def page(item):
+        return (
+            f"<title>Lookup</title>{rows([('Licence', item.number), ('Holder', item.name), *basics(item)])}"
+        )
+
+    model = sitecrawler.learn(page(Item(number)) for number in range(30))
+    assert model.extract(page(Item(1000))).title == Item(1000).name
