@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import logging
 import sys
 
 from scrapy import Spider, signals
@@ -10,6 +11,8 @@ from scrapy.commands import crawl
 
 from sitecrawler.extensions.terminal import printable
 from sitecrawler.outcome import InputError
+
+logger = logging.getLogger(__name__)
 
 # A page is thousands of objects that die together by reference count; Python's 700 scans each many times.
 GC_THRESHOLD = 50_000
@@ -28,6 +31,8 @@ class Command(crawl.Command):
                 task.result()
         except InputError as error:
             print(f"Error: {printable(str(error))}", file=sys.stderr)
+            if self.settings and self.settings["LOG_FILE"]:  # All that Scrapyd shows of a job.
+                logger.error("%s", error)
             self.exitcode = 2
         else:
             failed = self.crawler_process.bootstrap_failed or crawler.stats.get_value("finish_reason_error")

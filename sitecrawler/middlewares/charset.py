@@ -1,7 +1,7 @@
 """Gives each HTML response the charset that its bytes are really in."""
 
 from scrapy import Request
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, XmlResponse
 
 from sitecrawler.crawling.saved import is_binary, is_html
 from sitecrawler.page.charset import charset_of
@@ -10,7 +10,15 @@ from sitecrawler.page.charset import charset_of
 class CharsetMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         body = response.body
-        if is_binary(body) or not (isinstance(response, HtmlResponse) or is_html(body)):
+        if is_binary(body) or not (isinstance(response, HtmlResponse) or _is_mislabelled(response)):
             return response
         content_type = (response.headers.get(b"Content-Type") or b"").decode("latin-1")
-        return response.replace(cls=HtmlResponse, encoding=charset_of(body, content_type, response.url))
+        kind = type(response) if isinstance(response, HtmlResponse) else HtmlResponse
+        return response.replace(cls=kind, encoding=charset_of(body, content_type, response.url))
+
+
+def _is_mislabelled(response: Response) -> bool:
+    """A feed or an API's XML may have a `<p>` or a `<table>` too."""
+    if isinstance(response, XmlResponse) and b"<html" not in response.body[:1024].lower():
+        return False
+    return is_html(response.body)

@@ -6,7 +6,7 @@ from scrapy.http import HtmlResponse, Response
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.saved import is_binary
-from sitecrawler.page import parse
+from sitecrawler.page import Page, parse
 
 
 class NoiseMiddleware:
@@ -14,6 +14,12 @@ class NoiseMiddleware:
 
     def process_spider_input(self, response: Response) -> None:
         meta = response.meta
-        if isinstance(response, HtmlResponse) and not meta.get("dont_parse") and not is_binary(response.body):
-            url = urls.clean(response.url) or response.url
-            meta["page"] = parse(response.text, url, fetched=datetime.now(UTC), anchor=meta.get("anchor", ""))
+        if not meta.get("dont_parse"):
+            meta["page"] = page_of(response, meta.get("anchor", ""))
+
+
+def page_of(response: Response, anchor: str = "") -> Page | None:
+    if not isinstance(response, HtmlResponse) or is_binary(response.body):
+        return None
+    url = urls.clean(response.url) or response.url
+    return parse(response.text, url, fetched=datetime.now(UTC), anchor=anchor)

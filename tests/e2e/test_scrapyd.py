@@ -1,0 +1,63 @@
+"""The project, deployed as an egg to a real Scrapyd on loopback."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import closing
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.e2e.harness import ROOT, TIMEOUT, catalogue, facts, read_rows, wait_until
+
+PACKED = ("pyproject.toml", "setup.py", "scrapy.cfg", "requirements.txt", "README.md", "LICENSE")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+
+
+@pytest.fixture
+def scrapyd(tmp_path):
+    with closing(socket.create_server(("127.0.0.1", 0))) as free:
+        port = free.getsockname()[1]
+    (tmp_path / "scrapyd.conf").write_text(
+        f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.1\n"
+    )
+    command = [sys.executable, "-m", "scrapyd"]
+    with subprocess.Popen(command, cwd=tmp_path, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as server:
+        try:
+            wait_until(lambda: is_listening(port))
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def call(url, /, **form):
+    with build_opener(ProxyHandler({})).open(url, urlencode(form, doseq=True).encode() or None) as answer:
+        return json.load(answer)
+
+
+def test_the_project_deploys_and_runs(scrapyd, serve, tmp_path):
+    checkout = tmp_path / "checkout"  # Building an egg leaves files behind.
+    shutil.copytree(ROOT / "sitecrawler", checkout / "sitecrawler", ignore=shutil.ignore_patterns("*.pyc"))
+    for name in PACKED:
+        shutil.copy(ROOT / name, checkout)
+    with (checkout / "scrapy.cfg").open("a") as config:
+        config.write(f"\n[deploy:test]\nurl = {scrapyd}\n")
+    deploy = [sys.executable, "-m", "scrapyd_client.deploy", "test"]
+    subprocess.run(deploy, cwd=checkout, env=ENVIRONMENT, check=True, timeout=2 * TIMEOUT)
+
+    site, job = serve(catalogue(8)), {"project": "sitecrawler", "spider": "site"}
+    call(f"{scrapyd}schedule.json", **job, jobid="good", url=site.url, setting="AUTOTHROTTLE_ENABLED=False")
+    call(f"{scrapyd}schedule.json", **job, jobid="bad", url=site.url, limit="ten")
+    wait_until(lambda: len(call(f"{scrapyd}listjobs.json")["finished"]) == 2)
+    rows = read_rows(tmp_path / "items/sitecrawler/site/good.jl")
+    assert {row["title"]: row["fields"] for row in rows} == {f"Thing {n}": facts(n) for n in range(8)}
+    assert "limit must be a whole number" in (tmp_path / "logs/sitecrawler/site/bad.log").read_text()
