@@ -5,8 +5,8 @@ import numpy as np
 from sitecrawler.denoise.blocks import STOP, Flags, Floats
 from sitecrawler.denoise.network import CERTAIN, Network, sigmoid
 from sitecrawler.denoise.outline import Outline
-from sitecrawler.denoise.phrases import LONGEST_FURNITURE, phrase_in
-from sitecrawler.denoise.roles import HEADING, ROLES
+from sitecrawler.denoise.phrases import LONGEST_FURNITURE, is_legal_notice, phrase_in
+from sitecrawler.denoise.roles import HEADING, ROLES, mask
 from sitecrawler.page import Box
 
 # All in log-odds. The bar is under zero because a lost paragraph harms more than a stray line.
@@ -22,6 +22,10 @@ _LABEL_SIZE = 80
 # A sentence that opens like a credit ("By Monday, ...") is the story's own.
 _SAID_IN_SENTENCES = ("pointer", "appeal", "notice")
 _POINTER_LINK_SHARE = 0.6
+# A sentence with these odds shows that the story is not inside the comments or the footer.
+_PLAUSIBLE = -2.0
+_TRAILING = mask("comments", "footer")
+_NOTICE_BLOCKS = 3
 # How far a block's odds move towards those of the blocks at the same place.
 _PEER_PULL = 0.4
 # Plain noise inside a container (a share bar, an advert) says little against the container.
@@ -35,6 +39,7 @@ def choose_combined(outline: Outline, network: Network, body: Box | None = None)
     votes = network.log_odds(outline)
     if body:
         votes += _BODY_BONUS * (outline.selected & (body.start <= tree.start) & (tree.end <= body.end))
+    votes[_trailing_furniture(outline, votes)] = -CERTAIN
     odds = votes + _PEER_PULL * (tree.mean_by(outline.place, votes) - votes)
     odds -= _OUTSIDE_PENALTY * _outside_story(outline, sigmoid(votes))
     odds -= _CAPTION_PENALTY * (outline.roles & ROLES["caption"] > 0)
@@ -58,6 +63,22 @@ def choose_combined(outline: Outline, network: Network, body: Box | None = None)
     chosen: Flags = odds > bar
     chosen[_copies(outline, odds, chosen)] = False
     return chosen
+
+
+def _trailing_furniture(outline: Outline, votes: Floats) -> Flags:
+    """Comments, footers and legal notices after the story, whose length can outvote a short one."""
+    tree = outline.tree
+    named: Flags = (outline.roles | outline.large_roles) & _TRAILING > 0
+    prose = np.flatnonzero((votes > _PLAUSIBLE) & ~named & (tree.prose > 0) & (tree.last_character == STOP))
+    prose = prose[prose > outline.headline]
+    # Many blocks with good votes are the story, in a wrapper with a misleading name.
+    if not len(prose) or np.count_nonzero(named & (votes > 0)) > _NOTICE_BLOCKS:
+        return np.zeros(tree.count, bool)
+    story_places = outline.place[prose[:-_NOTICE_BLOCKS] if len(prose) > _NOTICE_BLOCKS else prose[:1]]
+    for block in prose[-_NOTICE_BLOCKS:].tolist():
+        named[block] = outline.place[block] not in story_places and is_legal_notice(tree.lines[block])
+    named[: prose[0]] = False
+    return named
 
 
 def _outside_story(outline: Outline, chance: Floats) -> Flags:

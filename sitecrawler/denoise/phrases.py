@@ -73,6 +73,18 @@ LONGEST_FURNITURE = 250
 _OPENING = 48
 _WESTERN = re.compile("|".join(f"(?P<{kind}>{'|'.join(table[:-1])})" for kind, table in _PHRASES.items()))
 _EASTERN = re.compile("|".join(f"(?P<{kind}>{table[-1]})" for kind, table in _PHRASES.items()))
+_LEGAL_TERMS = re.compile(
+    r"disclaimer|liability|all rights reserved|copyright|©|(written|prior) (permission|consent|leave)"
+    r"|views (on|expressed)|information(al)? (only|purposes)|this (web ?)?site|warrant(y|ies)"
+    r"|haftung|gewähr\b|alle rechte|urheberrecht|tous droits|derechos reservados"
+    r"|免[责責]|不承[担擔]|[转轉][载載]|版[权權]|[仅僅]代表|不代表本|[仅僅]供[参參]考|本[网網站]|侵[权權]"
+)
+_NOTICE_OPENING = 600
+
+
+def is_legal_notice(line: str) -> bool:
+    """One such term may be a story's subject; two different ones make a notice."""
+    return len({term[0] for term in _LEGAL_TERMS.finditer(line[:_NOTICE_OPENING].lower())}) > 1
 
 
 def phrase_in(line: str) -> str | None:

@@ -37,6 +37,21 @@ def test_short_story_beats_longer_comments_and_notice():
     assert lines(article(paragraphs(STORY[:2]), below=f'<ol id="comments">{comments}</ol>')) == STORY[:2]
 
 
+@pytest.mark.parametrize("name", ["footer", "disclaimer", "x7"])
+def test_short_story_beats_a_longer_notice_whatever_its_class(name):
+    story = " ".join(STORY[:2])
+    html = f'<title>{HEADLINE}</title><h1>{HEADLINE}</h1><div class="a"><p>{story}</p></div>'
+    assert lines(f'{html}<div class="{name}"><p>{NOTICE}</p></div>') == [story]
+
+
+def test_story_about_a_notice_keeps_its_last_paragraph():
+    story = [
+        *STORY,
+        "The council denies all liability, and says that the copyright in the design has lapsed.",
+    ]
+    assert lines(article(paragraphs(story))) == story
+
+
 def test_subheadings_lists_and_inline_links_stay():
     content = (
         f"{paragraphs(STORY[:2])}<h2>What it cost</h2><ul><li>Stone, four million<li>Labour, two million</ul>"
