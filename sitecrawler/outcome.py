@@ -14,6 +14,8 @@ PARTIAL = "sitecrawler/partial"  # Part of the site was left out, by a limit or 
 SKIPPED = "sitecrawler/skipped/"
 EXAMPLE = "sitecrawler/skipped_example/"
 NOTES = "sitecrawler/notes"
+WARNINGS = "sitecrawler/warnings"  # Those of the notes that ask the user to act.
+REPAIRED = "sitecrawler/repaired"  # The model was mended after a redesign.
 ERROR = "sitecrawler/error"
 
 BUG = "error in sitecrawler (see the log)"
@@ -36,6 +38,19 @@ def skip(crawler: "Crawler", reason: str, url: str | None) -> None:
 def note(crawler: "Crawler", message: str) -> None:
     """Adds a line to the summary."""
     crawler.stats.set_value(NOTES, [*crawler.stats.get_value(NOTES, []), message])
+
+
+def warn(crawler: "Crawler", message: str) -> None:
+    """A note that is shown even when the summary is not: rows lack values that they used to have."""
+    note(crawler, message)
+    crawler.stats.set_value(WARNINGS, [*crawler.stats.get_value(WARNINGS, []), message])
+
+
+def skipped(crawler: "Crawler") -> dict[str, int]:
+    """The pages that gave no row, by reason, the commonest first."""
+    stats = crawler.stats.get_stats()
+    keys = sorted((key for key in stats if key.startswith(SKIPPED)), key=lambda key: -stats[key])
+    return {key.removeprefix(SKIPPED): stats[key] for key in keys}
 
 
 def enter_phase(crawler: "Crawler", phase: str) -> None:

@@ -1,7 +1,6 @@
 """The last words of a crawl: what it fetched, skipped and found, or why it failed."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -14,19 +13,17 @@ from sitecrawler.extensions.terminal import fit, is_quiet, printable, width
 from sitecrawler.feeds import cells
 from sitecrawler.items import PageItem, Record
 from sitecrawler.pipelines.apply import HUB, ApplyPipeline
+from sitecrawler.pipelines.fill import Fill, percent
 
 NAME_WIDTH = 28
 EXAMPLE_WIDTH = 42
-_SHOWN_KEYS = ("title", "authors", "published", "text")
 
 
 class Summary:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._stats = crawler.stats
-        # By whether the name is a field's, since a label may be called "title" too.
-        self._filled: Counter[tuple[bool, str]] = Counter()
-        self._examples: dict[tuple[bool, str], Any] = {}
+        self._fill = Fill()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -44,10 +41,7 @@ class Summary:
 
     def _item_scraped(self, item: Any) -> None:
         if isinstance(item, Record):
-            values = {(False, key): value for key in _SHOWN_KEYS if (value := getattr(item, key))}
-            values |= {(True, name): value for name, value in item.fields.items() if value}
-            self._filled.update(values.keys())
-            self._examples = values | self._examples
+            self._fill.add(item)
 
     def _item_error(self, item: Any) -> None:
         outcome.skip(self._crawler, outcome.BUG, item.page.url if isinstance(item, PageItem) else None)
@@ -57,6 +51,8 @@ class Summary:
         lines = []
         if self._stats.get_value("item_scraped_count") and not is_quiet(self._crawler.settings):
             lines += [*self._counts(), *self._fields(), *self._notes()]
+        else:
+            lines += map(printable, self._stats.get_value(outcome.WARNINGS, []))
         if error:
             self._stats.set_value("finish_reason_error", True)  # Scrapy's commands exit with 1 on this.
             lines.append(f"Error: {printable(error)}")
@@ -71,7 +67,7 @@ class Summary:
             return "A feed could not be stored."
         if stats.get("item_scraped_count"):
             return None
-        skipped = self._skipped()
+        skipped = outcome.skipped(self._crawler)
         message = f"No rows from {_count(stats.get(outcome.PAGES, 0), 'page')}, so nothing was written."
         if skipped:
             message += (
@@ -83,11 +79,6 @@ class Summary:
             )
         return message
 
-    def _skipped(self) -> dict[str, int]:
-        stats = self._stats.get_stats()
-        keys = sorted((key for key in stats if key.startswith(outcome.SKIPPED)), key=lambda key: -stats[key])
-        return {key.removeprefix(outcome.SKIPPED): stats[key] for key in keys}
-
     def _counts(self) -> Iterator[str]:
         get = self._stats.get_value
         pages, rows = _count(get(outcome.PAGES, 0), "page"), _count(get("item_scraped_count"), "row")
@@ -96,22 +87,20 @@ class Summary:
         if reason != "finished" or waiting:
             cause = {"finished": "page limit", "shutdown": "interrupted"}.get(reason, reason)
             yield f"Stopped early ({cause}), with {_count(waiting or 0, 'known page')} not fetched."
-        if skipped := self._skipped():
+        if skipped := outcome.skipped(self._crawler):
             yield "\nSkipped"
         for reason, count in skipped.items():
             yield f"{count:7,}  {reason}, such as {fit(get(outcome.EXAMPLE + reason) or '?', 120).rstrip()}"
 
     def _fields(self) -> Iterator[str]:
         pipeline = self._crawler.get_item_pipeline(ApplyPipeline)
-        known = [(True, name) for name in (pipeline.columns if pipeline else [])]
-        names = list(dict.fromkeys([(False, "title"), *known, *sorted(self._filled, key=lambda n: not n[0])]))
-        name_width = min(max(width(name) for _, name in names), NAME_WIDTH)
+        columns = self._fill.columns(pipeline.columns if pipeline else [])
+        name_width = min(max(width(column.removeprefix("@")) for column in columns), NAME_WIDTH)
         yield f"\n{fit('Field', name_width)}  Filled  Example"
-        for key in names:
-            share = self._filled[key] / self._stats.get_value("item_scraped_count")
-            share = min(max(share, 0.01), 0.99) if 0 < share < 1 else share  # 0% and 100% mean just that.
-            example = fit(cells.cell(self._examples.get(key)), EXAMPLE_WIDTH)
-            yield f"{fit(key[1], name_width)}  {share:6.0%}  {example}".rstrip()
+        for column in columns:
+            share = percent(self._fill.filled[column], self._fill.rows)
+            example = fit(cells.cell(self._fill.examples.get(column)), EXAMPLE_WIDTH)
+            yield f"{fit(column.removeprefix('@'), name_width)}  {share:>6}  {example}".rstrip()
 
     def _notes(self) -> Iterator[str]:
         yield ""

@@ -1,5 +1,7 @@
 """What the pipelines need to know of the spider, whichever spider it is."""
 
+import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -8,8 +10,10 @@ from scrapy import Spider
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
+from sitecrawler.crawling.start import WebStart
 from sitecrawler.sites import Site
 from sitecrawler.spiders.site import SiteSpider
+from sitecrawler.template import Options
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,21 @@ class Job:
         assert spider
         if not isinstance(spider, SiteSpider):
             return cls(spider.name, spider.name, Site(spider.name), Arguments())
-        if isinstance(spider.source, Path):
-            name, source = spider.source.name, spider.source.as_uri()
-        else:
-            name, source = urls.site_of(str(spider.source)), urls.identity(str(spider.source))
+        name, source = name_and_source(spider.source)
         return cls(
             name if spider.name == SiteSpider.name else spider.name, source, spider.site, spider.arguments
         )
+
+    def file_stem(self, options: Options) -> str:
+        """Each start and way of learning has its own files. The name is for people, the hash for that."""
+        threshold = options.rnn_threshold if options.learner == "rnn" else None
+        learning = (self.source, options.learner, options.sample_size, threshold, sorted(options.delimiters))
+        digest = hashlib.sha256(ascii(learning).encode()).hexdigest()[:10]
+        readable = re.sub(r"[^\w.]+", "-", self.name).strip("-.")[:40]
+        return f"{readable}-{digest}"
+
+
+def name_and_source(start: WebStart | Path) -> tuple[str, str]:
+    if isinstance(start, Path):
+        return start.name, start.as_uri()
+    return urls.site_of(str(start)), urls.identity(str(start))

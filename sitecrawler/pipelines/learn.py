@@ -1,4 +1,4 @@
-"""The first pipeline: holds a sample of each page type, learns its start delimiters, and lets it go."""
+"""The first pipeline: holds a sample of each page type, learns or repairs its model, and lets it go."""
 
 from collections.abc import Iterator
 from typing import Any, Self
@@ -8,14 +8,17 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from sitecrawler import outcome
-from sitecrawler.items import PageItem
-from sitecrawler.pipelines.file_memory import FileMemory
+from sitecrawler.items import PageItem, Record
+from sitecrawler.pipelines import repair_notes
 from sitecrawler.pipelines.job import Job
-from sitecrawler.pipelines.memory import Memory
+from sitecrawler.pipelines.keeper import Keeper
+from sitecrawler.pipelines.memory import Unreadable
 from sitecrawler.pipelines.processor import NotARow
-from sitecrawler.sites import data_dir
 from sitecrawler.template import Options, Sampler, SiteModel
+from sitecrawler.template.repair.watch import Watch
 
+UNREADABLE = "shows none of its former content"
+_BLOCKED = 0.1  # Unreadable pages for each one that was read. A few are items that were withdrawn.
 _OPTIONS = {"learner": str, "sample_size": int, "rnn_threshold": float, "text_method": str}
 
 
@@ -40,15 +43,21 @@ class LearnPipeline:
         self._crawler = crawler
         job = Job.of(crawler.spider)
         options = read_options(crawler.settings, job.site.delimiters)
-        self._memory: Memory = getattr(crawler.spider, "memory", None) or FileMemory(
-            data_dir(crawler.settings), job.name, job.source, options
-        )
-        saved = self._memory.load(options)  # Also when relearning: what cannot be read is never overwritten.
-        self._pages_behind = _pages_behind(saved) if saved else 0
+        self._keeper = Keeper(crawler, job, options)
+        self._memory = memory = self._keeper.memory
+        saved = memory.load(options)  # Also when relearning: what cannot be read is never overwritten.
         self._relearn = job.arguments.relearn
         self.model = saved if saved and not self._relearn else SiteModel(options)
-        self._sampler = Sampler(self.model)
-        self._learned = False
+        self._pages_behind = _pages_behind(saved) if saved else 0
+        self._saved_state = _state(self.model)
+        self._save_note = f"Model: reused {memory.location}" if self.model.types else None
+        overrides = job.site.overrides
+        self._undo = overrides.undoing(self.model.columns) if overrides else None
+        self._watch = Watch(
+            self.model, self._known, cards=job.arguments.emit == "cards", is_wanted=overrides.is_wanted
+        )
+        self._sampler = Sampler(self.model, self._watch)
+        self._unreadable = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -57,9 +66,16 @@ class LearnPipeline:
         return pipeline
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, PageItem) and self._sampler.hold(item.page):
+        if not isinstance(item, PageItem):
+            return item
+        if self._sampler.hold(page := item.page):
             self._crawler.stats.set_value(outcome.HELD, self._sampler.held)
             raise NotARow("held for the sample")
+        if not self._sampler.admit(page):
+            self._unreadable += 1
+            outcome.skip(self._crawler, UNREADABLE, page.url)
+            raise Unreadable(UNREADABLE)
+        self._keeper.saw(page, self._watch)
         return item
 
     def release(self, closing: bool) -> Iterator[PageItem]:
@@ -68,39 +84,84 @@ class LearnPipeline:
         outcome.enter_phase(self._crawler, "learning")
         try:
             for page in self._sampler.release(everything=closing):
+                if not self._relearn:
+                    self._save_if_changed()
                 outcome.enter_phase(self._crawler, "extracting")
                 yield PageItem(page)
         except Exception as error:
             outcome.fail(self._crawler, f"Learning failed: {error!r}.")
             raise
-        self._learned = True
         self._crawler.stats.set_value(outcome.HELD, self._sampler.held)
 
+    def close_spider(self) -> None:
+        """Before the signal that the spider has closed, whose listeners then find the notes."""
+        self._sampler.relearner.retire()
+        if not self._relearn:
+            self._save_if_changed()
+        self._tell_repairs()
+
+    def _known(self, url: str) -> Record | None:
+        record = self._memory.last_record(url)
+        return self._undo(record) if record and self._undo else record
+
+    def _save_if_changed(self) -> None:
+        if (state := _state(self.model)) == self._saved_state:
+            return
+        self._saved_state, location = state, self._memory.location
+        try:
+            self._memory.save(self.model, "repaired" if self._is_repaired else "learned")
+            self._save_note = f"Model: saved to {location}"
+        except OSError as error:
+            self._save_note = f"Model: not saved to {location}: {error.strerror or error}."
+
+    @property
+    def _is_repaired(self) -> bool:
+        return any(repair.cause != "sample" for repair in self._sampler.relearner.repairs)
+
+    def _tell_repairs(self) -> None:
+        crawler = self._crawler
+        if self._is_repaired:
+            crawler.stats.set_value(outcome.REPAIRED, True)
+        for message in repair_notes.repaired(self._sampler.relearner.repairs):
+            outcome.note(crawler, message)
+        for message in repair_notes.not_repaired(self._watch.losses(self._is_repaired)):
+            outcome.warn(crawler, message)
+        if self._unreadable >= max(1, _BLOCKED * self._watch.pages.total()):
+            crawler.stats.set_value(outcome.PARTIAL, True)  # What stood in for the pages hid their links too.
+            outcome.warn(crawler, repair_notes.unreadable(self._unreadable))
+
     def _spider_closed(self, reason: str) -> None:
-        crawler, stats = self._crawler, self._crawler.stats
+        crawler = self._crawler
         kinds = [each for each in self.model.types if each.kind != "hub"]
         if short := [f"{each.sample_size} {each.kind}" for each in kinds if each.short]:
             outcome.note(
-                crawler, f"Learned from a short sample ({', '.join(short)} pages); the next crawl relearns."
-            )
-        if not self._learned:
-            if self.model.types:
-                outcome.note(crawler, f"Model: reused {self._memory.location}")
-            return
-        left_out = stats.get_value(outcome.PARTIAL)
-        as_asked = self._relearn and any(not each.short for each in kinds)
-        trusted = reason == "finished" and kinds and (as_asked or not left_out)
-        if _pages_behind(self.model) < self._pages_behind and not trusted:
-            outcome.note(
                 crawler,
-                f"Model: kept {self._memory.location}, which was learned from more pages than this crawl saw.",
+                f"Learned from a short sample ({', '.join(short)} pages); a crawl that finds more relearns.",
             )
-            return
-        try:
-            self._memory.save(self.model, "learned")
-            outcome.note(crawler, f"Model: saved to {self._memory.location}")
-        except OSError as error:
-            outcome.note(crawler, f"Model: not saved to {self._memory.location}: {error.strerror or error}.")
+        if self._relearn and self.model.types:
+            is_full = any(not each.short for each in kinds)
+            trusted = (
+                reason == "finished" and kinds and (is_full or not crawler.stats.get_value(outcome.PARTIAL))
+            )
+            if trusted or _pages_behind(self.model) >= self._pages_behind:
+                self._save_if_changed()
+            else:
+                location = self._memory.location
+                self._save_note = f"Model: kept {location}, learned from more pages than this crawl saw."
+        if self._save_note:
+            outcome.note(crawler, self._save_note)
+        if self._is_repaired and (earlier := getattr(self._memory, "earlier", None)):
+            outcome.note(crawler, f"The model from before the redesign is kept as {earlier}")
+        if self.model.types:
+            self._keeper.close(self._watch, reason)
+
+
+def _state(model: SiteModel) -> list[object]:
+    """Differs whenever the model has changed, and is cheaper than its JSON."""
+    return [
+        (t, t.short, len(t.profile.renamed), len(t.profile.tethers), len(t.card_profile.renamed))
+        for t in model.types
+    ]
 
 
 def _pages_behind(model: SiteModel) -> int:

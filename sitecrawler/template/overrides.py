@@ -1,8 +1,8 @@
 """The user's last word on a site's fields. It is applied to records, so relearning cannot lose it."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Self
 
@@ -96,6 +96,28 @@ class Overrides:
         for key in self.dropped_keys:
             setattr(record, key, getattr(Record(), key))
         return record
+
+    def is_wanted(self, column: str) -> bool:
+        """Whether what the model reads in a column, or in `@key` of the record, reaches the table."""
+        if column.startswith("@"):
+            return column[1:] not in (*self.dropped_keys, *self.pins)
+        return bool(name := self._final_name(column)) and plain_name(name or "") not in self._pinned
+
+    def undoing(self, learned: Iterable[str]) -> Callable[[Record], Record]:
+        """Gives a written record its learned names again. Pinned and merged fields have none, and go."""
+        sources: dict[str | None, list[str]] = {}
+        for name in learned:
+            sources.setdefault(self._final_name(name), []).append(name)
+
+        def undo(record: Record) -> Record:
+            fields = {
+                names[0]: value
+                for name, value in record.fields.items()
+                if len(names := sources.get(name, [name])) == 1 and self.is_wanted(names[0])
+            }
+            return replace(record, fields=fields)
+
+        return undo
 
     def _pinned_values(self, page: Page) -> Iterable[tuple[str, list[str]]]:
         trees: dict[bool, Selector] = {}

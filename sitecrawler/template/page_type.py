@@ -1,6 +1,8 @@
 """One type of page in a site's model."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from sitecrawler.article import main_links, read_article
 from sitecrawler.article.clues import Clues
@@ -12,6 +14,8 @@ from sitecrawler.record import PageKind, Record
 from sitecrawler.template.cards import Cards
 from sitecrawler.template.embedded import embedded_data
 from sitecrawler.template.options import Options
+from sitecrawler.template.repair.cells import is_own_key
+from sitecrawler.template.repair.profile import Profile
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.template import Template
 from sitecrawler.template.values import flat
@@ -27,8 +31,31 @@ class PageType:
     site_names: tuple[str, ...]
     template: Template
     cards: Cards | None = None
+    address: str = ""
+    """What most of its pages' URLs look like."""
+    profile: Profile = field(default_factory=Profile)
+    card_profile: Profile = field(default_factory=Profile)
+    successor: "PageType | None" = None
+    """The same pages in a later design."""
+
+    @property
+    def columns(self) -> list[str]:
+        tethered = (tether.column for tether in self.profile.tethers if not is_own_key(tether.column))
+        return list(dict.fromkeys([*self.profile.columns(self.template.columns), *tethered]))
+
+    def template_of(self, cards: bool) -> Template:
+        return self.cards.template if cards and self.cards else self.template
+
+    def unlabelled(self, cards: bool = False) -> set[str]:
+        """The columns that no label announces."""
+        profile = self.card_profile if cards else self.profile
+        return {profile.column(fact.name) for fact in self.template_of(cards).facts}
+
+    def read_cards(self, page: Page) -> list[Record]:
+        return self.cards.read(self.template.view(page)) if self.cards else []
 
     def record(self, page: Page, options: Options) -> Record:
+        """With the fields named as the page names them; the profile puts them into their columns."""
         view = self.template.view(page)
         title, fields = self.template.read(view, frozenset(options.delimiters))
         if self.kind == "article":
@@ -44,3 +71,9 @@ class PageType:
                 record.images = find_images(page, region)
         record.fields, record.metadata = fields, embedded_data(page)
         return record
+
+
+def address_of(url: str | None) -> str:
+    """`/item/*` for `https://shop.example/item/7.html`."""
+    folders = urlsplit(url or "").path.split("/")[1:-1]
+    return re.sub(r"\d+", "#", "/".join(["", *folders[:1], "*"]))

@@ -1,12 +1,15 @@
-"""Holds the pages of types that a model does not know yet, until each type's sample is full."""
+"""Holds the pages that a model does not know or reads doubtfully, until each type's sample is full."""
 
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from weakref import WeakKeyDictionary
 
 from sitecrawler.page import Page, parse
 from sitecrawler.template.model import SiteModel
+from sitecrawler.template.repair.relearning import Relearner
+from sitecrawler.template.repair.watch import Watch
 from sitecrawler.template.signature import Features, Signature, group
 
 # Past either bound the largest sample is learned as it is. 64 MB holds 3,000 ordinary pages.
@@ -28,11 +31,14 @@ class _Held:
 
 
 class Sampler:
-    """Adds page types to a model. Those that it learned from a short sample are learned again."""
+    """Adds page types to a model, repairs those that were redesigned, and improves on short samples."""
 
-    def __init__(self, model: SiteModel) -> None:
-        model.types = [page_type for page_type in model.types if not page_type.short]
+    def __init__(self, model: SiteModel, watch: Watch | None = None) -> None:
+        self.watch = watch or Watch(model)
+        self.relearner = Relearner(self.watch)
         self._model = model
+        self._is_readable: WeakKeyDictionary[Page, bool] = WeakKeyDictionary()
+        """For the pages that were released."""
         self._size = model.options.sample_size
         self._held: list[_Held] = []
         self._bytes = 0
@@ -48,13 +54,17 @@ class Sampler:
         return self.held >= self._next_look or self._is_overfull()
 
     def hold(self, page: Page) -> bool:
-        """Keeps the page for a sample, unless the model knows its type."""
-        if self._model.type_of(page):
+        """Keeps the page for a sample, unless the model knows its type and reads it well."""
+        if page in self._is_readable or self.watch.passes(page):
             return False
         packed = zlib.compress(page.html.encode(errors="surrogatepass"), 1)
         self._held.append(_Held(page.url, packed, page.fetched, page.anchor, Features.of(page)))
         self._bytes += len(packed)
         return True
+
+    def admit(self, page: Page) -> bool:
+        """Counts a page that was not held. False if it has lost all that it, or its type, used to show."""
+        return self._is_readable.get(page, True) and self.watch.count(page)
 
     def release(self, everything: bool = False) -> Iterator[Page]:
         """Learns each type whose sample is full, or every type, and hands back its pages."""
@@ -72,7 +82,8 @@ class Sampler:
 
     def _learn(self, sample: list[_Held], signature: Signature) -> list[Page]:
         pages = [entry.page() for entry in sample]
-        self._model.learn(pages, signature)
+        unreadable = set(self.relearner.settle(pages, signature))
+        self._is_readable.update({page: page not in unreadable for page in pages})
         learned = set(map(id, sample))
         self._held = [entry for entry in self._held if id(entry) not in learned]
         self._bytes -= sum(len(entry.packed) for entry in sample)

@@ -90,9 +90,9 @@ def test_a_short_sample_is_relearned_but_not_from_less(project, serve):
     assert "Model: saved" in project.crawl(site.url)
     from_forty = model.read_bytes()
     assert from_forty != from_ten
-    assert "Model: kept" in project.crawl(site.url, limit=11)
+    assert "Model: reused" in project.crawl(site.url, limit=11)
     site.pages |= dict.fromkeys(item_paths(30), Reply(status=500))
-    assert "Model: kept" in project.crawl(site.url)
+    assert "Model: reused" in project.crawl(site.url)
     assert model.read_bytes() == from_forty
 
 

@@ -1,0 +1,53 @@
+"""Tells a cell whose value has changed from one that now holds something else."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sitecrawler.page import Page
+from sitecrawler.template.repair.cells import TITLE, Cells, ends, form, gist, is_own_key, letters
+from sitecrawler.template.repair.profile import Profile
+
+_TELLING = 8  # Letters. A shorter text turns up elsewhere in a page by chance.
+
+
+@dataclass
+class Drift:
+    page: Page
+    before: Cells
+    """Empty for a page that is seen for the first time."""
+    now: Cells
+    profile: Profile
+    unlabelled: set[str]
+
+    def is_astray(self, column: str) -> bool:
+        is_bare = column in self.unlabelled or column == TITLE
+        if not (was := self.before.get(column)):
+            return is_bare and self._is_out_of_form(column)
+        old, new = gist(was), gist(self.now[column])
+        if old == new or (is_own_key(column) and not is_bare):
+            return False
+        if not is_bare:  # A label vouches for its value, unless that has swallowed the next label.
+            return new.startswith(old) and len(new) >= len(old) + _TELLING and not isinstance(was, list)
+        if self._is_out_of_form(column) and form(was) != form(self.now[column]):
+            return True
+        if self._has_shifted(column, new):
+            return True
+        # Last week's price or "In stock" is still printed on many a page. Free text is so only if it moved.
+        is_free_text = column not in self.profile.forms and len(old) >= _TELLING
+        return is_free_text and old not in new and all(end in self._printed for end in ends(was))
+
+    def _is_out_of_form(self, column: str) -> bool:
+        forms = self.profile.forms.get(column, [])
+        return len(forms) == 1 and "#" in forms[0] and form(self.now[column]) != forms[0]
+
+    def _has_shifted(self, column: str, new: str) -> bool:
+        """Whether it has the value of another column, which has lost it."""
+        return any(
+            other != column and gist(value) == new and gist(self.now.get(other, "")) != new
+            for other, value in self.before.items()
+            if other in self.unlabelled
+        )
+
+    @cached_property
+    def _printed(self) -> str:
+        return "".join([letters(text.text) for text in self.page.texts])
