@@ -11,6 +11,7 @@ from sitecrawler.template import Options, Sampler, SiteModel
 from sitecrawler.template.embedded import embedded_data
 
 Html = bytes | str
+_PAIRS = "th + td, dt + dd, li > b:first-child, li > strong:first-child"
 
 
 def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | None = None) -> SiteModel:
@@ -30,8 +31,10 @@ def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | No
 def extract(
     html: Html, url: str | None = None, *, fetched: datetime | None = None, text_method: str = "auto"
 ) -> Record:
-    """The record of one news page or hub, with no model. Relative dates count back from `fetched`, or now."""
+    """The record of one page, with no model. Relative dates count back from `fetched`, or from now."""
     page = parse(html, url, fetched=fetched or datetime.now(UTC))
     record = read_page(page, Options(text_method=text_method).text_method)
+    if record.page_type == "article" and not record.published and page.document.select_one(_PAIRS):
+        record.fields = SiteModel().record(page).fields
     record.metadata = embedded_data(page)
     return record

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import islice
 
@@ -52,9 +52,11 @@ class Picture:
         return _SIZE_VARIANT.sub(r"\2", self.url)
 
 
-def find_images(page: Page, region: Box) -> list[Image]:
-    """The large pictures in a region, such as a product's."""
-    return _captioned(page, list(_pictures(page, region, [], range(region.start, region.end + 1))))
+def find_images(page: Page, region: Box, noise: Iterable[Box] = ()) -> list[Image]:
+    """The large pictures in a region, such as a product's, outside the boxes known to be noise."""
+    others = {img for box in noise for img in box.element.iter_elements("img")}
+    extent = range(region.start, region.end + 1)
+    return _captioned(page, list(_pictures(page, region, [], extent, others)))
 
 
 def article_images(page: Page, headline_end: int | None, body: list[Text]) -> list[Image]:
@@ -80,9 +82,11 @@ def article_pictures(page: Page, headline_end: int | None, body: list[Text]) -> 
     return list(_pictures(page, region, sorted([first, *story]), extent))
 
 
-def _pictures(page: Page, region: Box, story: list[int], extent: range) -> Iterator[Picture]:
+def _pictures(
+    page: Page, region: Box, story: list[int], extent: range, others: Set[Element] = frozenset()
+) -> Iterator[Picture]:
     """`story` has the positions of the main text. What holds some of that is no furniture."""
-    if not (imgs := list(region.element.iter_elements("img"))):
+    if not (imgs := [img for img in region.element.iter_elements("img") if img not in others]):
         return
     layout = Layout(page, region)
     teased = {text.link.element.attr("href") for text in page.texts[region.start : region.end] if text.link}

@@ -2,7 +2,7 @@
 
 from sitecrawler.page.charset import decode
 from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text, join
-from sitecrawler.page.page import Page, parse
+from sitecrawler.page.page import Page, PageRefused, parse
 from sitecrawler.page.walk import HEADINGS
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "TOUCHING",
     "Box",
     "Page",
+    "PageRefused",
     "Text",
     "decode",
     "join",

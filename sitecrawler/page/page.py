@@ -13,6 +13,15 @@ from sitecrawler.page.charset import decode
 from sitecrawler.page.nodes import Box, Text, join
 from sitecrawler.page.walk import flatten
 
+# Far above real pages. Nesting needs no limit of ours:
+# like a browser, the parser goes 512 levels deep and sets what is deeper side by side.
+MOST_TAGS = 1_000_000
+MOST_CHARACTERS = 64_000_000
+
+
+class PageRefused(ValueError):
+    """A page past one of the stated limits. The message is the reason."""
+
 
 @dataclass(eq=False, repr=False)
 class Page:
@@ -83,6 +92,10 @@ def parse(
 ) -> Page:
     """Repairs the markup as a browser does, and strips its noise."""
     text = html.removeprefix("\ufeff") if isinstance(html, str) else decode(html, url=url)
+    if len(text) > MOST_CHARACTERS:
+        raise PageRefused(f"more than {MOST_CHARACTERS:,} characters")
+    if len(text) > MOST_TAGS and text.count("<") > MOST_TAGS:
+        raise PageRefused(f"more than {MOST_TAGS:,} tags")
     document = turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)
     texts, boxes = flatten(document.find("body") or turbohtml.Element("body"))  # A frameset has no body.
     return Page(text, url, document, texts, boxes, fetched, anchor)

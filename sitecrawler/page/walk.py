@@ -26,6 +26,7 @@ NOISE = frozenset(
     | {"noscript", "noembed", "noframes", "annotation", "annotation-xml"}
     | {"button", "select", "textarea", "datalist", "option"}
 )
+_SPECIAL = NOISE | {"br", "img"}
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCKS = HEADINGS | set(
     "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption "
@@ -47,54 +48,68 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
     box = Box(body.tag, body.attr("class") or "", None, body, None, 0, 0)
     texts: list[Text] = []
     boxes = [box]
-    stack: list[Iterator[Node]] = []
+    stack: list[tuple[Iterator[Node], int]] = []
     children = iter(body)
     gap = BLOCK
     link: Box | None = None
     pre: Box | None = None
+    text_type, gap_of = turbohtml.Text, _GAPS.get
     while True:
         for node in children:
-            if type(node) is turbohtml.Text:
+            if type(node) is text_type:
                 raw = node.data
-                text = raw.strip() if pre else " ".join(raw.split()).strip(_INVISIBLE)
-                if raw[:1].isspace() and gap < LINE:
-                    gap = LINE if pre and "\n" in raw[: raw.find(text) or None] else gap or SPACE
-                if text:
-                    texts.append(Text(text, raw, box, gap, link))
+                if pre:
+                    gap = _add_preformatted(texts, Text(raw.strip(), raw, box, gap, link))
+                elif raw.isspace():
+                    gap = gap or SPACE
+                elif text := " ".join(raw.split()).strip(_INVISIBLE):
+                    texts.append(Text(text, raw, box, gap or (SPACE if raw[0].isspace() else TOUCHING), link))
                     gap = SPACE if raw[-1].isspace() else TOUCHING
-                    if pre and "\n" in raw[len(raw.rstrip()) :]:
-                        gap = LINE
             elif type(node) is Element:
                 tag = node.tag
-                if tag == "br":
-                    gap = BLOCK if gap >= LINE else LINE
-                elif tag not in NOISE or _is_content(node, box):
-                    if _GAPS.get(tag, TOUCHING) > gap:
-                        gap = _GAPS[tag]
-                    if len(node):
-                        classes = node.attr("class") or ""
-                        box = Box(tag, classes, node.attr("id"), node, box, len(boxes), len(texts))
-                        boxes.append(box)
-                        if tag == "a" and node.attr("href") is not None:
-                            link = box
-                        elif tag == "pre" and not pre:
-                            pre = box
-                        stack.append(children)
-                        children = iter(node)
-                        break
+                if tag in _SPECIAL:
+                    if tag == "br":
+                        gap = BLOCK if gap >= LINE else LINE
+                    if tag == "br" or tag == "img" or not _is_content(node, box):
+                        continue
+                if (own_gap := gap_of(tag, TOUCHING)) > gap:
+                    gap = own_gap
+                box = Box(tag, node.attr("class") or "", node.attr("id"), node, box, len(boxes), len(texts))
+                boxes.append(box)
+                if tag == "a":
+                    link = link if node.attr("href") is None else box
+                elif tag == "pre":
+                    pre = pre or box
+                stack.append((children, own_gap))
+                children = iter(node)
+                break
         else:
             box.end, box.after = len(texts), len(boxes)
             if box.parent is None:
                 return texts, boxes
             if box.end == box.start:
                 boxes.pop()
-            if _GAPS.get(box.tag, TOUCHING) > gap:
-                gap = _GAPS[box.tag]
+            children, own_gap = stack.pop()
+            if own_gap > gap:
+                gap = own_gap
             if box is link:
                 link = None
             elif box is pre:
                 pre = None
-            box, children = box.parent, stack.pop()
+            box = box.parent
+
+
+def _add_preformatted(texts: list[Text], text: Text) -> int:
+    """Adds a text whose line ends count, unless it is blank, and returns the gap after it."""
+
+    def gap_in(space: str) -> int:
+        return LINE if "\n" in space else SPACE if space else TOUCHING
+
+    text.gap = max(text.gap, gap_in(text.raw.removesuffix(text.raw.lstrip())))
+    if not text.text:
+        return text.gap
+    texts.append(text)
+    return gap_in(text.raw[len(text.raw.rstrip()) :])
 
 
 def _is_content(element: Element, parent: Box) -> bool:

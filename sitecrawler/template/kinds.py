@@ -5,22 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
-from sitecrawler.article import read_article
+from sitecrawler.article import read_page
 from sitecrawler.article.metadata import listed, nodes
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.denoise.sample import Sample
+from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
 from sitecrawler.page import Page, Text
+from sitecrawler.record import Record
 from sitecrawler.template.candidates import Shape
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.facts import Claim, Claims
 from sitecrawler.template.pairs import Pair
 from sitecrawler.template.view import View
 
-_EXAMINED = 5  # Pages that are read as articles to see whether they are.
+_EXAMINED = 3  # Pages that are read as articles to see whether they are.
 _FEW_FIELDS = 2  # A list page may say "Sort by" and "Results"; an item says more.
 _LONG_LIST = 8  # Entries; an item shows fewer related ones.
 _ARTICLE_FIELDS = 5  # Source, editor, views, tags...
 _STORY_BYTES = 60
+_LONG_STORY_BYTES = 600
 _LIST_DOMINATES = 2  # Times the page's own text.
 _TABULAR = (Shape.TERM, Shape.CELL, Shape.HEADER)
 _ITEMS = {"product", "jobposting", "book", "event", "movie", "offer", "course", "recipe"}
@@ -72,15 +74,26 @@ class Contents:
         )
 
     @cached_property
+    def _read_alone(self) -> list[Record]:
+        return [read_page(view.page) for view in self.views[:_EXAMINED]]
+
+    @cached_property
     def is_dated_story(self) -> bool:
-        records = [read_article(view.page) for view in self.views[:_EXAMINED]]
-        return 2 * sum(bool(record.published or record.authors) for record in records) > len(records)
+        stories = (record for record in self._read_alone if record.page_type == "article")
+        return 2 * sum(bool(story.published or story.authors) for story in stories) > len(self._read_alone)
+
+    @property
+    def is_lone_story(self) -> bool:
+        """With no other pages to show what is navigation, the single-page reader knows better."""
+        if len(self.views) >= FEWEST_PAGES or not self.is_dated_story:
+            return False
+        return len((self._read_alone[0].text or "").encode()) > _LONG_STORY_BYTES
 
 
 def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
     is_long = len(sample[entries].boxes) >= _LONG_LIST * len(sample)
     fields = contents.field_sizes(entries)
-    if median(map(len, fields)) > _FEW_FIELDS - (not is_long) or contents.is_item:
+    if median(map(len, fields)) > _FEW_FIELDS - (not is_long) or contents.is_item or contents.is_lone_story:
         return False
     pages = sample.pages
     size = sum(len(pages[number].text_of(box).encode()) for number, box in sample[entries].boxes) / len(
@@ -90,6 +103,8 @@ def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
 
 
 def is_article(contents: Contents) -> bool:
+    if contents.is_lone_story and not contents.is_item:
+        return True
     fields = contents.field_sizes()
     if median(map(len, fields)) > _ARTICLE_FIELDS or contents.is_item:
         return False

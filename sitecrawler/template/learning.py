@@ -12,7 +12,7 @@ from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.columns import settle
-from sitecrawler.template.delimiters import Role, is_wordy
+from sitecrawler.template.delimiters import Delimiters, Role, is_wordy
 from sitecrawler.template.fact_learning import learn_facts, strays
 from sitecrawler.template.facts import Fact, claims_of
 from sitecrawler.template.fields import Found, ambiguous_labels, labelled_fields
@@ -120,6 +120,7 @@ def _keep_to_the_story(template: Template) -> None:
         for (place, _), rule in template.delimiters.rules.items():
             if place not in inside:
                 rule.labels, rule.new = dict.fromkeys(rule.labels, Role.STOP), None
+        template.delimiters = Delimiters(template.delimiters.rules)
 
 
 def _name_field(pages: list[Found]) -> str | None:

@@ -1,6 +1,7 @@
 """Applies delimiters: finds how far the value that each announces extends."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 import turbohtml
 from turbohtml import Element
@@ -86,11 +87,15 @@ class _Reader:
     def _below(self, pair: Pair) -> None:
         label = pair.delimiter.label
         if (table := table_of(label.box)) and label.box.parent:
-            self.headers.setdefault(table, []).append(label)
+            earlier = self.headers.get(table, [])
+            self.headers[table] = [
+                *(other for other in earlier if other.box.parent is label.box.parent),
+                label,
+            ]
             rows = self._grid(table).under(label.box)
             below = row_below(self.page, label.box.parent)
             if single_row(self.page, label.box.parent):
-                rows = rows[:1]
+                rows = islice(rows, 1)
             elif not below or self._is_label(self.page.boxes[below.index + 1]):
                 return  # The rows have headers of their own.
             for cells in rows:

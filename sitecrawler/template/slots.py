@@ -145,6 +145,12 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
             if not name.endswith("?") or shape is Shape.CELL or _has_label_class(labels[0][1])
         }
     if not sample.comparable:
+        if (
+            shape in (Shape.SPLIT, Shape.INNER)
+            and len(seeds) == 1
+            and not sample[slot[0] or sample.root].boxes[0][1].classes
+        ):
+            return Rule()  # One bare line with a colon may be anything.
         return Rule(dict.fromkeys(sorted(seeds), Role.COLUMN))
     pages, total = len({number for number, _ in labels}), pages_with.total()
     if shape not in _PUNCTUATED and total < _LONE * pages and not _is_lone_label(sample, labels, seeds):

@@ -1,6 +1,7 @@
 """Reads a table as the grid that a browser draws, with its empty and spanning cells."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from turbohtml import Element
@@ -15,11 +16,11 @@ class Grid:
         self._page, self._table = page, table
         self.has_row_spans = table.element.select_one(":scope > * > tr > [rowspan]") is not None
 
-    def under(self, header: Box) -> list[list[Box]]:
+    def under(self, header: Box) -> Iterator[list[Box]]:
         """The cells below a header, row by row; an empty one gives none."""
         rows, columns = self._extents[header]
         below = (row for row in range(rows.stop, len(self._rows)) if any(self._rows[row]))
-        return [self._cells(range(row, row + 1), columns) for row in below]
+        return (self._cells(range(row, row + 1), columns) for row in below)
 
     def beside(self, cell: Box) -> list[Box]:
         """The cells to the right of one, in every row that it spans."""

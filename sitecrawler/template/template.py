@@ -2,11 +2,14 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sitecrawler.article.clues import Clues
+from sitecrawler.article.images import find_images
 from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.site_noise import visible
 from sitecrawler.page import Page, join
-from sitecrawler.record import Value
+from sitecrawler.record import Image, Value
 from sitecrawler.template.candidates import Shape, find_candidates
 from sitecrawler.template.delimiters import Delimiters
 from sitecrawler.template.facts import Claim, Fact, claims_of, read_facts
@@ -51,6 +54,21 @@ class Template:
         fields = {name: value for name, (_, value) in sorted(found.items(), key=lambda entry: entry[1][0])}
         title = title or flat(fields.get(self.name_field or "", ""))
         return " ".join(title.split()).rstrip(" ¶-–|") or None, fields
+
+    def images(self, view: View) -> list[Image]:
+        if not (region := next(view.at(self.region), None)):
+            return []
+        return find_images(view.page, region, (box for place in self._noise for box in view.at(place)))
+
+    @cached_property
+    def _noise(self) -> list[Place]:
+        """Constant text may frame a gallery, so only other items' places are left out."""
+        return [
+            child
+            for place in visible(self.region)
+            for child in place.children
+            if child.noise in ("cards", "aside")
+        ]
 
     def clues(self, view: View, site_names: tuple[str, ...]) -> Clues:
         own = {at for at in view.shown if not view.is_fixed(view.texts[at])}

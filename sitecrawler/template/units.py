@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
+from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_cards, visible, words_of
 from sitecrawler.page import Box, Text
 from sitecrawler.template.facts import PROSE_BYTES
@@ -13,7 +13,6 @@ from sitecrawler.template.values import is_punctuation
 from sitecrawler.template.view import View
 
 _DIRECT = 0.1  # A place with this share of its text directly in it is one fact.
-_WORDING = 0.15  # Of a place's pages.
 _EXAMINED = 20  # Pages.
 _CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|[万元]元?")
 _STRUCK = ("del", "s", "strike")
@@ -34,9 +33,6 @@ class Units:
 
     def _direct(self, place: Place) -> int:
         texts = [text.text for _, text in self.free[place] if text.text not in place.fixed]
-        if place.children:  # "Sold by <b>Acme</b>" has a few wordings around its fact.
-            tally = self.sample[place]
-            texts = [text for text in texts if tally.texts[text] < max(FEWEST_PAGES, _WORDING * tally.pages)]
         return sum(len(text.encode()) for text in texts if not is_punctuation(text) or "★" in text)
 
     def under(self, place: Place) -> list[Place]:

@@ -1,6 +1,6 @@
 import pytest
 
-from sitecrawler.page import join, parse
+from sitecrawler.page import PageRefused, join, parse
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,8 @@ def test_links_and_metadata_survive_the_stripping():
     assert (page.title_tag, page.meta) == ("A B", {"og:type": "book"})
     assert page.resolve(" 1.html") == "http://a.test/shop/1.html"
     assert page.resolve("http://[broken") is None
+
+
+def test_a_page_past_the_limits_is_refused():
+    with pytest.raises(PageRefused, match="1,000,000 tags"):
+        parse("<i>" * 1_000_001)
