@@ -3,7 +3,8 @@
     python benchmarks/redesigns.py CORPUS [SITE ...] [--designs together] [--sweep] [--errors 5]
 
 CORPUS holds a folder for each site, with its saved pages in `pages/`. Each site is crawled, redesigned in
-place and crawled again with the same data folder. Values are compared without their white space.
+place and crawled again with the same data folder. Values are compared without their white space, and a
+value that holds a reworded label must now hold the new words or the old.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from os.path import commonprefix
 from pathlib import Path
 from zlib import crc32
 
@@ -79,11 +81,11 @@ def reorder_rows(document: Document, labels: list[str]) -> None:
                 "tr, li, h1, h2, h3, [rowspan]"
             )
             parts = _elements(row)
-            if is_row and row.text.strip().startswith(starts) and (row.tag != "tr" or len(parts) == 2):
-                if row.text.strip(" \n\t\r\xa0:：") not in labels:
-                    runs[-1].append(row)
-                    continue
-            runs.append([])
+            text = row.text.strip(" \n\t\r\xa0:：") if is_row and (row.tag != "tr" or len(parts) == 2) else ""
+            if text.startswith(starts) and text not in labels:
+                runs[-1].append(row)
+            else:
+                runs.append([])
         for run in runs:
             for row in reversed(run[1:]):
                 run[0].insert_before(row)
@@ -91,13 +93,16 @@ def reorder_rows(document: Document, labels: list[str]) -> None:
 
 def reword_labels(document: Document, labels: list[str]) -> None:
     """Half the labels get other words, which share too little with the old ones to be matched by name."""
-    chosen = sorted((label for label in labels if crc32(label.encode()) % 2), key=len, reverse=True)
-    if not chosen or not (body := document.find("body")):
+    if not (chosen := _chosen(labels)) or not (body := document.find("body")):
         return
     printed = re.compile(rf"^(\s*)({'|'.join(map(re.escape, chosen))})(?=\s*([:：]|$))")
     for node in list(body.descendants):
         if isinstance(node, Text) and not node.parent.closest("a, script, style, h1"):
             node.data = printed.sub(lambda match: match[1] + _reworded(match[2]), node.data)
+
+
+def _chosen(labels: list[str]) -> list[str]:
+    return sorted((label for label in labels if crc32(label.encode()) % 2), key=len, reverse=True)
 
 
 def _reworded(label: str) -> str:
@@ -162,19 +167,30 @@ def _json_lines(path: Path) -> list[dict]:
     return list(map(json.loads, path.read_text("utf-8").split("\n")[:-1])) if path.exists() else []
 
 
-def compare(before: Table, after: Table) -> tuple[Counter[str], dict[str, list[str]]]:
+def compare(before: Table, after: Table, labels: list[str]) -> tuple[Counter[str], dict[str, list[str]]]:
     counts, errors = Counter[str](), defaultdict(list)
+    wordings = [("".join(_reworded(label).split()), "".join(label.split())) for label in _chosen(labels)]
+
+    def in_old_words(text: str) -> str:
+        for new, old in wordings:
+            text = text.replace(new, old)
+        return text
+
     counts["rows lost"] = len(before.keys() - after.keys())
     for url, cells in before.items():
         for column, value in cells.items():
             now = after.get(url, {}).get(column)
+            is_kept = now and (now == value or in_old_words(now) == in_old_words(value))
             counts["cells"] += 1
-            counts[fate := "kept" if now == value else "other" if now else "empty"] += 1
+            counts[fate := "kept" if is_kept else "other" if now else "empty"] += 1
             if fate != "kept":
-                errors[f"{fate} {column}"].append(
-                    f"{url.rpartition('/')[2]}: {value[:50]!r} > {now and now[:50]!r}"
-                )
+                errors[f"{fate} {column}"].append(f"{url.rpartition('/')[2]}: {_difference(value, now)}")
     return counts, errors
+
+
+def _difference(value: str, now: str | None) -> str:
+    start = max(0, len(commonprefix([value, now or ""])) - 10)
+    return f"{value[start : start + 40]!r} > {now and now[start : start + 40]!r}"
 
 
 def measure(site: Path, arguments: argparse.Namespace, totals: dict[str, list[Counter[str]]]) -> None:
@@ -193,12 +209,12 @@ def measure(site: Path, arguments: argparse.Namespace, totals: dict[str, list[Co
             shutil.rmtree(data, ignore_errors=True)
             data.mkdir() if arguments.afresh else shutil.copytree(first, data)
             after, printed = table_of(pages, data, arguments.sweep)
-            counts, errors = compare(before, after)
+            counts, errors = compare(before, after, labels if reword_labels in DESIGNS[design] else [])
             counts["rows lost"] += removals(data) if arguments.sweep else 0
             totals[design].append(counts)
             print(f"{site.name:22} {design:9} {_figures(counts)}", flush=True)
             if arguments.errors:
-                for line in re.findall(r"(?:Redesign|Not repaired|Error).*", printed):
+                for line in re.findall(r"(?m)^(?:Redesign|Not repaired|Error):.*", printed):
                     print(f"    {line[:300]}")
             for error, cases in sorted(errors.items(), key=lambda entry: -len(entry[1]))[: arguments.errors]:
                 print(f"    {len(cases):4} {error[:36]}  {cases[0]}")

@@ -70,7 +70,7 @@ class Overrides:
 
     def columns(self, learned: Iterable[str]) -> list[str]:
         """The field names that records have after `apply`."""
-        names = [name for old in learned if (name := self._final_name(old))]
+        names = [name for old in learned if (name := self.final_name(old))]
         return self._ordered([*names, *self._pinned.values()])
 
     def unmatched(self, learned: Iterable[str]) -> list[str]:
@@ -83,14 +83,14 @@ class Overrides:
         """Pins select from a whole page, so for a card, which is only part of one, `page` is None."""
         fields: dict[str, Value] = {}
         for old, value in record.fields.items():
-            if (name := self._final_name(old)) and not (page and plain_name(name) in self._pinned):
+            if (name := self.final_name(old)) and not (page and plain_name(name) in self._pinned):
                 fields[name] = _merged(fields[name], value) if name in fields else value
         for name, values in self._pinned_values(page) if page else ():
             if name == "authors":
                 record.authors = values
             elif name in _TEXT_KEYS:
                 setattr(record, name, ("\n" if name == "text" else " ").join(values) or None)
-            elif values and (final := self._final_name(name)):
+            elif values and (final := self.final_name(name)):
                 fields[final] = values[0] if len(values) == 1 else values
         record.fields = {name: fields[name] for name in self._ordered(fields)}
         for key in self.dropped_keys:
@@ -101,13 +101,13 @@ class Overrides:
         """Whether what the model reads in a column, or in `@key` of the record, reaches the table."""
         if column.startswith("@"):
             return column[1:] not in (*self.dropped_keys, *self.pins)
-        return bool(name := self._final_name(column)) and plain_name(name or "") not in self._pinned
+        return bool(name := self.final_name(column)) and plain_name(name or "") not in self._pinned
 
     def undoing(self, learned: Iterable[str]) -> Callable[[Record], Record]:
         """Gives a written record its learned names again. Pinned and merged fields have none, and go."""
         sources: dict[str | None, list[str]] = {}
         for name in learned:
-            sources.setdefault(self._final_name(name), []).append(name)
+            sources.setdefault(self.final_name(name), []).append(name)
 
         def undo(record: Record) -> Record:
             fields = {
@@ -130,7 +130,7 @@ class Overrides:
                 trees[repaired] = parsel.Selector(page.document.html if repaired else page.html, type="html")
             yield name, pin.values(trees[repaired])
 
-    def _final_name(self, name: str) -> str | None:
+    def final_name(self, name: str) -> str | None:
         final = self._renamed.get(plain_name(name), name)
         return None if self._dropped & {plain_name(name), plain_name(final)} else final
 
@@ -149,11 +149,11 @@ class Overrides:
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
-        return {plain_name(self._final_name(name) or name): rank for rank, name in enumerate(self.order)}
+        return {plain_name(self.final_name(name) or name): rank for rank, name in enumerate(self.order)}
 
     @cached_property
     def _pinned(self) -> dict[str, str]:
-        names = (self._final_name(name) for name in self.pins if name not in (*_TEXT_KEYS, "authors"))
+        names = (self.final_name(name) for name in self.pins if name not in (*_TEXT_KEYS, "authors"))
         return {plain_name(name): name for name in names if name}
 
 

@@ -75,5 +75,7 @@ class PageType:
 
 def address_of(url: str | None) -> str:
     """`/item/*` for `https://shop.example/item/7.html`."""
-    folders = urlsplit(url or "").path.split("/")[1:-1]
-    return re.sub(r"\d+", "#", "/".join(["", *folders[:1], "*"]))
+    parts = urlsplit(url or "")
+    folders = parts.path.split("/")[1:-1]
+    telling = folders[-1:] if parts.scheme == "file" else folders[:1]
+    return re.sub(r"\d+", "#", "/".join(["", *telling, "*"]))

@@ -1,11 +1,13 @@
 """Hands a page type's columns over to the type that is learned in its place."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 
 from sitecrawler.page import Page
-from sitecrawler.record import Record
+from sitecrawler.record import Record, Value
 from sitecrawler.template.page_type import PageType
 from sitecrawler.template.repair.cells import TITLE, Cells, cells_of, gist, is_own_key
 from sitecrawler.template.repair.matching import FORMER_VALUE, Side, apart, match
@@ -60,6 +62,8 @@ class Succession:
             new.kind = self.old.kind
             watch.model.forget(self.pages)
         self._name_fields(new)
+        if self._reword_befores(new):
+            self._name_fields(new)
         if trusted:
             self.tie_down(new, is_whole_sample=not self._fits or len(self.pages) >= watch.pages[self.old])
         watch.profile(new).measure([row for page in self.pages for row in watch.rows(page, new)])
@@ -68,6 +72,8 @@ class Succession:
         """Tethers the known values that a type misses, and returns their columns."""
         if self._watch.cards or page_type.kind == "hub":
             return []
+        if page_type is self.old:
+            self._reword_befores(page_type)
         lessons = [
             Lesson(page, cells_of(before), cells_of(self._watch.rows(page, page_type)[0]))
             for page, before in zip(self.pages, self._befores, strict=True)
@@ -172,6 +178,35 @@ class Succession:
         }
         renamed = earlier | found | apart(names, found, self._columns.keys())
         profile.renamed = {name: column for name, column in renamed.items() if name != column}
+
+    def _reword_befores(self, new: PageType) -> bool:
+        """A value that holds labels, as a section does, now holds their new wording. True if any did."""
+        facts = {fact.name for fact in new.template.facts}
+        wording = {
+            column.rpartition(" > ")[2]: name.rpartition(" > ")[2]
+            for name, column in new.profile.renamed.items()
+            if name not in facts and column not in self.old.unlabelled()
+        }
+        if not wording:
+            return False
+        labels = re.compile("|".join(map(re.escape, sorted(wording, key=len, reverse=True))))
+        pattern = re.compile(rf"(?<![A-Za-z])(?:{labels.pattern})(?=\s*[:：\n]|$)")
+
+        def reworded(value: Value) -> Value:
+            texts = [value] if isinstance(value, str) else value
+            texts = [pattern.sub(lambda label: wording[label[0]], text) for text in texts]
+            return texts[0] if isinstance(value, str) else texts
+
+        earlier = list(self._befores)
+        for number, (page, before) in enumerate(zip(self.pages, earlier, strict=True)):
+            if before:
+                lesson = Lesson(page, {}, {})
+                fields = {
+                    column: value if (now := reworded(value)) == value or any(lesson.spans(value)) else now
+                    for column, value in before.fields.items()
+                }
+                self._befores[number] = replace(before, fields=fields)
+        return self._befores != earlier
 
     def _side(self, page_type: PageType, names: Sequence[str]) -> Side:
         cards, profile = self._watch.cards, self._watch.profile(page_type)
