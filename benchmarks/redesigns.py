@@ -17,7 +17,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 from zlib import crc32
 
@@ -189,7 +189,8 @@ def compare(before: Table, after: Table, labels: list[str]) -> tuple[Counter[str
 
 
 def _difference(value: str, now: str | None) -> str:
-    start = max(0, len(commonprefix([value, now or ""])) - 10)
+    same = sum(1 for _ in takewhile(bool, map(str.__eq__, value, now or "")))
+    start = max(0, same - 10)
     return f"{value[start : start + 40]!r} > {now and now[start : start + 40]!r}"
 
 

@@ -31,6 +31,8 @@ class ApplyPipeline:
         self._stories = Stories()
         self._earlier_cards: set[tuple[int, int]] = set()
         self._names_met: dict[str, None] = {}
+        self._pins_met: set[str] = set()
+        self._pages_pinned = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -72,6 +74,12 @@ class ApplyPipeline:
     def close_spider(self) -> None:
         if self._names_met and (names := self.overrides.unmatched(self._names_met)):
             outcome.note(self._crawler, f"sites.toml names fields that no page had: {', '.join(names)}.")
+        if self._pages_pinned and (
+            idle := [name for name in self.overrides.pins if name not in self._pins_met]
+        ):
+            outcome.warn(
+                self._crawler, f"Not repaired: these pins in sites.toml select nothing: {', '.join(idle)}."
+            )
 
     def _queue_cards(self, page: Page) -> None:
         """Sorted and filtered views show the same cards again. Equal cards on one page are all kept."""
@@ -89,7 +97,12 @@ class ApplyPipeline:
 
     def _finished(self, record: Record, page: Page | None) -> Record:
         self._names_met.update(dict.fromkeys(record.fields))
-        return self.overrides.apply(record, page) if self.overrides else record
+        if self.overrides:
+            self.overrides.apply(record, page)
+        if page and self.overrides.pins:  # A selector does not survive a redesign as a learned column does.
+            self._pages_pinned += 1
+            self._pins_met.update(self.overrides.pins_filled(record))
+        return record
 
     def _skipped(self, reason: str, page: Page) -> NotARow:
         outcome.skip(self._crawler, reason, page.url)

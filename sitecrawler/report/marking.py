@@ -137,9 +137,9 @@ class MarkedPage:
         wanted = letters(value)
         for at in positions if value else ():
             text = self._page.texts[at].text
-            if ((letters(text) in wanted) if letters(text) else (text in value)) or (
-                wanted and wanted in letters(text)
-            ):
+            own = letters(text)
+            # A text is a part of the value, or a line that it shares with others.
+            if (own in wanted or (wanted and wanted in own)) if own else text in value:
                 self._marks.setdefault(at, self._value(column))
 
     def _parts(self, at: int, text: Text) -> Iterator[Part]:

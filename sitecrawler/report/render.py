@@ -85,10 +85,9 @@ def _origins(types: list[PageType], overrides: Overrides) -> dict[str, str]:
         labels = {column: name for name, column in profile.renamed.items() if name not in facts}
         for name in page_type.template.columns:
             column = profile.column(name)
-            origin = (
-                f"no label, at {facts[name].place.step}" if name in facts else f"“{labels.get(column, name)}”"
-            )
-            origins[overrides.final_name(column) or ""][origin] = None
+            shown, label = overrides.final_name(column) or "", labels.get(column, name)
+            by_label = "its label" if label == shown else f"the label “{label}”"
+            origins[shown][f"no label: {facts[name].place.step}" if name in facts else by_label] = None
         for tether in profile.tethers:
             origins[overrides.final_name(tether.column) or ""]["found again by its known values"] = None
     pinned = {overrides.final_name(name) or "": "pinned in sites.toml" for name in overrides.pins}

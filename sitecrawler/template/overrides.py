@@ -97,6 +97,15 @@ class Overrides:
             setattr(record, key, getattr(Record(), key))
         return record
 
+    def pins_filled(self, record: Record) -> Iterable[str]:
+        """The pins that gave a record a value, or whose value is not wanted."""
+        for name in self.pins:
+            if name in (*_TEXT_KEYS, "authors"):
+                if getattr(record, name) or name in self.drop:
+                    yield name
+            elif not (final := self.final_name(name)) or final in record.fields:
+                yield name
+
     def is_wanted(self, column: str) -> bool:
         """Whether what the model reads in a column, or in `@key` of the record, reaches the table."""
         if column.startswith("@"):

@@ -16,10 +16,11 @@ from sitecrawler.template.repair.tether import Landmarks, Start, Tether, path_of
 
 _EXAMPLES = 24  # Pages that suggest rules. Every page tests them.
 _MOST_PLACES = 20  # Of one value in one page: "Yes" is everywhere.
-_MOST_STARTS = 5
+_MOST_STARTS = 8
 _MOST_TETHERS = 3  # For a column: a site prints a price in a few ways.
 _LONGEST_LABEL = 80  # Characters.
 _FEWEST_UNLABELLED = 3  # Values. A label is evidence in itself; a bare position is not.
+_TELLING_VALUES, _TELLING_LETTERS = 6, 20  # So many values, or such long ones, agree by no chance.
 _WRONG = 0.1  # The wrong readings that are borne for each right one.
 _SEPARATOR = re.compile(r"[\s:：]*(?:[-–—|]\s+)?")
 
@@ -97,13 +98,18 @@ def _looks_former(start: Start) -> bool:
 
 
 def _candidates(column: str, examples: Sequence[Lesson]) -> Iterator[Tether]:
+    # One of several like elements may be another item's, which says "In stock" too.
+    values = {gist(lesson.before[column]) for lesson in examples}
+    is_telling = len(values) >= _TELLING_VALUES or all(len(value) >= _TELLING_LETTERS for value in values)
     votes: Counter[Start] = Counter()
     climbs: dict[Start, Counter[int]] = defaultdict(Counter)
     stops: dict[Start, Counter[str]] = defaultdict(Counter)
     for lesson in examples:
         texts = lesson.page.texts
         for first, offset, end in islice(lesson.spans(lesson.before[column]), _MOST_PLACES):
-            for start, box in _starts(lesson.page, first, offset):
+            for start, box in _starts(lesson.landmarks, first, offset):
+                if start.turn is not None and not is_telling:
+                    continue
                 if (found := lesson.landmarks.find(start)) and found[1] is box:
                     votes[start] += 1
                     climbs[start][next(n for n, outer in enumerate(box.lineage()) if outer.end >= end)] += 1
@@ -118,7 +124,7 @@ def _candidates(column: str, examples: Sequence[Lesson]) -> Iterator[Tether]:
                 yield Tether(column, start, climb, ending, recurring, is_list)
 
 
-def _starts(page: Page, first: int, offset: int) -> Iterator[tuple[Start, Box]]:
+def _starts(page: Landmarks, first: int, offset: int) -> Iterator[tuple[Start, Box]]:
     text = page.texts[first]
     if offset:
         cut = next((n for n in range(1, _LONGEST_LABEL) if len(letters(text.text[:n])) >= offset), 0)
@@ -134,7 +140,10 @@ def _starts(page: Page, first: int, offset: int) -> Iterator[tuple[Start, Box]]:
     for box in islice(text.box.lineage(), 4):
         for skip in {first - box.start, first - box.start - is_signed}:
             if 0 <= skip <= 2:
-                yield Start(path_of(box), skip=skip), box
+                like = page.like(path := path_of(box))
+                yield Start(path, skip=skip), box
+                if box in like:
+                    yield Start(path, skip=skip, turn=like.index(box)), box
 
 
 def _trials(
@@ -157,7 +166,13 @@ def _trials(
                 is_loss = not was or not _is_missed(lesson, tether.column, old)
                 wrong += is_loss or not (old or _is_changed(was or "", new))
         if gained >= (1 if tether.start.label else _FEWEST_UNLABELLED) and wrong <= _WRONG * gained:
-            merit = (gained - wrong, exact, bool(tether.start.label), not overrules)
+            merit = (
+                gained - wrong,
+                exact,
+                bool(tether.start.label),
+                tether.start.turn is None,
+                not overrules,
+            )
             yield merit, replace(tether, overrules=overrules), values
 
 

@@ -8,13 +8,12 @@ from sitecrawler.page import Page
 from sitecrawler.record import Record
 from sitecrawler.template.model import ODD_PAGES
 from sitecrawler.template.page_type import PageType, address_of
-from sitecrawler.template.repair.cells import cells_of, has_lost_all, is_own_key
+from sitecrawler.template.repair.cells import cells_of, has_lost_all
 from sitecrawler.template.repair.succession import Succession
 from sitecrawler.template.repair.watch import FEWEST_LOSSES, KIND, Tally, Watch
 from sitecrawler.template.signature import Signature
 
-_USUAL = 0.5  # The fill rate of the columns by which a type is recognised.
-_SHARED_AT_ADDRESS = 0.5  # Of those columns, for pages at the type's own addresses.
+_SHARED_AT_ADDRESS = 0.7  # Of a type's usual columns. Other kinds of item share a maker and a price too.
 _SHARED_ELSEWHERE = 0.9
 
 
@@ -195,27 +194,24 @@ class Relearner:
         if self._watch.cards:
             new.card_profile.measure([row for page in pages for row in self._watch.rows(page, new)])
         old = self._former_by_rows(pages, new) if self._watch.cards else None
-        if old := old or self._former_by_labels(new):
+        if old := old or self._former_by_labels(new, pages):
             succession = Succession(self._watch, old, pages, fits=False)
             succession.hand_over(new)
             self._adopt(succession, new, "structure")
 
-    def _former_by_labels(self, new: PageType) -> PageType | None:
-        def shared(old: PageType) -> float:
-            usual = [c for c, rate in watch.profile(old).fill.items() if rate >= _USUAL and not is_own_key(c)]
-            return (
-                sum(c in watch.profile(new).fill for c in usual) / len(usual) if usual else _SHARED_AT_ADDRESS
-            )
-
-        watch = self._watch
+    def _former_by_labels(self, new: PageType, pages: Sequence[Page]) -> PageType | None:
+        shares = {
+            old: Succession(self._watch, old, pages, fits=False).share_found(new)
+            for old in self._earlier_types()
+            if old.kind == new.kind and old not in self._watch.met and not old.successor
+            if new.sample_size >= min(ODD_PAGES, old.sample_size)
+        }
         gone = [
             old
-            for old in self._earlier_types()
-            if old.kind == new.kind and old not in watch.met and not old.successor
-            if new.sample_size >= min(ODD_PAGES, old.sample_size)
-            if shared(old) >= (_SHARED_AT_ADDRESS if old.address == new.address else _SHARED_ELSEWHERE)
+            for old, share in shares.items()
+            if share >= (_SHARED_AT_ADDRESS if old.address == new.address else _SHARED_ELSEWHERE)
         ]
-        return max(gone, key=lambda old: (shared(old), old.sample_size), default=None)
+        return max(gone, key=lambda old: (shares[old], old.sample_size), default=None)
 
     def _adopt(self, succession: Succession, new: PageType, cause: str) -> None:
         old = succession.old

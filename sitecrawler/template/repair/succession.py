@@ -9,12 +9,14 @@ from functools import cached_property
 from sitecrawler.page import Page
 from sitecrawler.record import Record, Value
 from sitecrawler.template.page_type import PageType
-from sitecrawler.template.repair.cells import TITLE, Cells, cells_of, gist, is_own_key
+from sitecrawler.template.repair.cells import TITLE, cells_of, gist, is_own_key
 from sitecrawler.template.repair.matching import FORMER_VALUE, Side, apart, match
 from sitecrawler.template.repair.recovery import Lesson, recover
 from sitecrawler.template.repair.watch import FEWEST_LOSSES, Watch
 
 _SAME_PAGES = 0.3  # Of the known titles. Below it the addresses lead to something else now.
+_USUAL = 0.5  # The fill rate of the columns by which a type is recognised.
+_ARTICLES_ALIKE = 0.8  # Enough at the same addresses, and not elsewhere.
 _NOTICED = 0.05  # The fill rate from which a column that came or went is worth a mention.
 
 
@@ -86,6 +88,13 @@ class Succession:
         ]
         page_type.profile.tethers += tethers
         return [tether.column for tether in tethers]
+
+    def share_found(self, new: PageType) -> float:
+        """How many of the usual columns a type has fields for. Articles have none, and little to go by."""
+        usual = {c for c, rate in self._profile.fill.items() if rate >= _USUAL and not is_own_key(c)}
+        if not usual:
+            return _ARTICLES_ALIKE if new.kind == "article" else 0
+        return len(usual.intersection(self._matched(new).values())) / len(usual)
 
     def is_better(self, new: PageType) -> bool:
         """Whether it restores a short column, and more values than it costs."""
@@ -161,16 +170,16 @@ class Succession:
         rows = (row for page in self.pages for row in self._watch.fields_read(page, new))
         return {name: None for row in rows for name in row.fields}
 
+    def _matched(self, new: PageType) -> dict[str, str]:
+        pairs = self._pairs([self._watch.fields_read(page, new) for page in self.pages])
+        rows = [(before.fields if before else {}, row.fields) for before, row in pairs]
+        sides = self._side(self.old, list(self._columns)), self._side(new, list(self._names(new)))
+        return match(rows, *sides, self._profile)
+
     def _name_fields(self, new: PageType) -> None:
         watch, names = self._watch, list(self._names(new))
-        pairs = self._pairs([watch.fields_read(page, new) for page in self.pages])
-        rows: list[tuple[Cells, Cells]] = [
-            (before.fields if before else {}, row.fields) for before, row in pairs
-        ]
-        profile = watch.profile(new)
-        profile.renamed = {}
-        old_side, new_side = self._side(self.old, list(self._columns)), self._side(new, names)
-        found = match(rows, old_side, new_side, self._profile)
+        (profile := watch.profile(new)).renamed = {}
+        found = self._matched(new)
         facts = {fact.name for fact in self.old.template_of(watch.cards).facts}
         # Labels that were renamed before, and are too rare for this sample.
         earlier = {

@@ -13,16 +13,19 @@ from sitecrawler.record import Value
 from sitecrawler.template.values import value_of
 
 _PATH_STEPS = 3
+_MOST_TURNS = 4  # More like elements are a list, whose order means nothing.
 _LONGEST_STOP = 40  # Characters.
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
     path: str
-    """Of the label's element, or of the only element that is like it."""
+    """Of the label's element, or of the value's."""
     label: str = ""
     skip: int = 0
     """Texts from there to the value. With a label and none to skip, the value shares the label's text."""
+    turn: int | None = None
+    """Which of several like elements it is, if there is no label and the element is not the only one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,11 @@ class Landmarks:
             self._found[start] = self._after_label(start) if start.label else self._in_element(start)
         return self._found[start]
 
+    def like(self, path: str) -> list[Box]:
+        """The first few elements at a path."""
+        boxes = (box for box in self._by_step.get(path.partition(" ")[0], ()) if path_of(box) == path)
+        return list(islice(boxes, _MOST_TURNS))
+
     def _after_label(self, start: Start) -> tuple[int, Box] | None:
         for at in self._by_initial.get(start.label[0], ()):
             text = self.texts[at]
@@ -81,10 +89,10 @@ class Landmarks:
         return None
 
     def _in_element(self, start: Start) -> tuple[int, Box] | None:
-        """Of several such elements, any may be another item's."""
-        step = start.path.partition(" ")[0]
-        boxes = list(islice((box for box in self._by_step.get(step, ()) if path_of(box) == start.path), 2))
-        return (boxes[0].start + start.skip, boxes[0]) if len(boxes) == 1 else None
+        boxes = self.like(start.path)
+        turn = start.turn or 0
+        is_there = len(boxes) == 1 if start.turn is None else turn < len(boxes)
+        return (boxes[turn].start + start.skip, boxes[turn]) if is_there else None
 
     @cached_property
     def _by_initial(self) -> dict[str, list[int]]:
