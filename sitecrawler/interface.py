@@ -1,7 +1,9 @@
 """The Python interface: what a crawl does, on pages that you already have."""
 
+import gc
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from sitecrawler.article import read_page
@@ -28,6 +30,20 @@ def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | No
     return model
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page is thousands of objects that die together by reference count, so scanning them is wasted."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def extract(
     html: Html, url: str | None = None, *, fetched: datetime | None = None, text_method: str = "auto"
 ) -> Record:

@@ -34,6 +34,7 @@ _TOOLS = re.compile(
 )
 _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
+_PANEL = re.compile(r"tab-?(content|pane)|accordion")
 _BREADCRUMB = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
 
 
@@ -105,6 +106,8 @@ def is_cards(sample: Sample, place: Place) -> bool:
     """Whether a place repeats one small template: other items, reviews, the rows of a list."""
     if place.tag in _PROSE_TAGS - {"a"} or not place.children or not place.parent:
         return False
+    if _PANEL.search(words_of(place)):
+        return False
     boxes = [entry for twin in _twins(place) for entry in sample[twin].boxes]
     per_parent = len(boxes) / len({box.parent for _, box in boxes})
     boxes = sorted(boxes, key=lambda entry: entry[0])[:_EXAMINED]
@@ -120,8 +123,9 @@ def is_cards(sample: Sample, place: Place) -> bool:
         parts.update({*((text.box.tag, text.box.classes, text.box is box) for text in texts), *cells})
         parts["thumbnail"] += (has_picture := box.element.select_one("a img") is not None)
         lines += has_picture or any(text.gap >= CELL for text in texts[1:])
-    steady = sum(count >= _MOST * len(boxes) for count in parts.values())
-    return steady >= 2 and lines >= _MOST * len(boxes) and not _opens_with_labels(sample, boxes)
+    steady = [count for count in parts.values() if count >= _MOST * len(boxes)]
+    are_alike = len(steady) >= 2 and sum(steady) >= _MOST * parts.total()  # Tabs and sections are not.
+    return are_alike and lines >= _MOST * len(boxes) and not _opens_with_labels(sample, boxes)
 
 
 def _twins(place: Place) -> list[Place]:

@@ -16,9 +16,9 @@ BLOCK: Final = 4
 _SEPARATORS = ("", " ", " ", "\n", "\n")
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(slots=True, init=False, eq=False, repr=False)
 class Box:
-    """An element that holds visible text: `page.texts[start:end]`."""
+    """An element that holds visible text: `page.texts[start:end]`. The walk fills it in as it goes."""
 
     tag: str
     classes: str
@@ -28,8 +28,8 @@ class Box:
     index: int
     """Its position in `page.boxes`, where its descendants follow it up to `after`."""
     start: int
-    end: int = 0
-    after: int = 0
+    end: int
+    after: int
 
     def __repr__(self) -> str:
         return f"<{self.tag} class={self.classes!r} texts {self.start}:{self.end}>"

@@ -45,15 +45,16 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
     Every node of every page passes here, so it is one loop with no calls on the common path,
     and it keeps its own stack because unclosed tags nest deeper than Python recurses.
     """
-    box = Box(body.tag, body.attr("class") or "", None, body, None, 0, 0)
+    box = Box()
+    box.tag, box.element, box.parent, box.index, box.start = body.tag, body, None, 0, 0
     texts: list[Text] = []
     boxes = [box]
-    stack: list[tuple[Iterator[Node], int]] = []
+    stack: list[Iterator[Node]] = []
     children = iter(body)
     gap = BLOCK
     link: Box | None = None
     pre: Box | None = None
-    text_type, gap_of = turbohtml.Text, _GAPS.get
+    text_type = turbohtml.Text
     while True:
         for node in children:
             if type(node) is text_type:
@@ -67,31 +68,36 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
                     gap = SPACE if raw[-1].isspace() else TOUCHING
             elif type(node) is Element:
                 tag = node.tag
-                if tag in _SPECIAL:
+                if tag in _GAPS:
+                    if _GAPS[tag] > gap:
+                        gap = _GAPS[tag]
+                elif tag in _SPECIAL:
                     if tag == "br":
                         gap = BLOCK if gap >= LINE else LINE
                     if tag == "br" or tag == "img" or not _is_content(node, box):
                         continue
-                if (own_gap := gap_of(tag, TOUCHING)) > gap:
-                    gap = own_gap
-                box = Box(tag, node.attr("class") or "", node.attr("id"), node, box, len(boxes), len(texts))
+                parent, box = box, Box()
+                box.tag, box.element, box.parent = tag, node, parent
+                box.index, box.start = len(boxes), len(texts)
                 boxes.append(box)
                 if tag == "a":
                     link = link if node.attr("href") is None else box
                 elif tag == "pre":
                     pre = pre or box
-                stack.append((children, own_gap))
+                stack.append(children)
                 children = iter(node)
                 break
         else:
-            box.end, box.after = len(texts), len(boxes)
+            if box.start == len(texts) and stack:
+                boxes.pop()
+            else:
+                box.end, box.after = len(texts), len(boxes)
+                box.classes, box.id = box.element.attr("class") or "", box.element.attr("id")
             if box.parent is None:
                 return texts, boxes
-            if box.end == box.start:
-                boxes.pop()
-            children, own_gap = stack.pop()
-            if own_gap > gap:
-                gap = own_gap
+            children = stack.pop()
+            if gap < BLOCK and box.tag in _GAPS and _GAPS[box.tag] > gap:
+                gap = _GAPS[box.tag]
             if box is link:
                 link = None
             elif box is pre:

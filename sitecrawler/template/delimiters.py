@@ -1,5 +1,6 @@
 """A page type's start delimiters, and how they are picked out of a page's candidates."""
 
+import re
 from collections.abc import Set
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -43,6 +44,7 @@ class Delimiter:
     rule: Rule
 
 
+_PROSE_MARK = re.compile(r"[,;]|\w{4}\. |\d{4}")
 _NO_RULE = Rule()
 _PAIR_TEXTS = 4
 _MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
@@ -82,7 +84,7 @@ class Delimiters:
         for label in candidates:
             rule = self.rules.get(label.slot, _NO_RULE)
             role = Role.COLUMN if label.name in extra else rule.labels.get(label.name)
-            is_new = rule.new and is_wordy(label.name)
+            is_new = rule.new and may_be_new(label)
             if not role and (is_new or ((label.name, label.shape) in self._anywhere and _is_stray(label))):
                 is_value = label.shape is Shape.TURN and found and follows(label, found[-1].label)
                 role = None if is_value else Role.STOP if is_chrome(label.name) else rule.new or Role.PROSE
@@ -101,8 +103,15 @@ def _is_stray(label: Label) -> bool:
     )
 
 
+def may_be_new(label: Label) -> bool:
+    """Whether a text met for the first time can be a label: not a figure, nor prose up to some colon."""
+    is_prose = label.shape is Shape.SPLIT and (
+        label.name.count(" ") > 3 or bool(_PROSE_MARK.search(label.name))
+    )
+    return is_wordy(label.name) and not is_prose
+
+
 def is_wordy(name: str) -> bool:
-    """A text met for the first time is a label only if it is words rather than a figure."""
     return sum(map(str.isalpha, name)) > sum(map(str.isdigit, name))
 
 

@@ -87,7 +87,8 @@ class Contents:
         """With no other pages to show what is navigation, the single-page reader knows better."""
         if len(self.views) >= FEWEST_PAGES or not self.is_dated_story:
             return False
-        return len((self._read_alone[0].text or "").encode()) > _LONG_STORY_BYTES
+        is_long = len((self._read_alone[0].text or "").encode()) > _LONG_STORY_BYTES
+        return is_long and len(self.field_sizes()[0]) <= 2 * _ARTICLE_FIELDS
 
 
 def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:

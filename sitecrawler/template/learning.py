@@ -21,15 +21,15 @@ from sitecrawler.template.kinds import Contents, is_article, is_list
 from sitecrawler.template.naming import UNNAMED, name_fact
 from sitecrawler.template.options import Options
 from sitecrawler.template.page_type import PageType
-from sitecrawler.template.pairs import read_pairs
+from sitecrawler.template.pairs import Pair
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.slots import learn_delimiters
 from sitecrawler.template.template import Template
-from sitecrawler.template.view import View
 
 _SAME = 0.9
 _NAME_AMONG = 4  # First fields.
 _LONGEST_NAME = 200
+_TYPICAL = 25  # Pages that show what kind a type is.
 _SMALL_SAMPLE = 10
 _MOST_FACTS = 15
 _SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating", "phone", "email")
@@ -73,14 +73,14 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     template = Template(sample.root, region, headline)
     views = [template.view(page) for page in sample.pages]
     candidates = [find_candidates(view) for view in views]
-    delimiters = learn_delimiters(sample, candidates, options, known)
-    for settled in (False, True):
-        pairs = [
-            read_pairs(view, delimiters.among(labels)) for view, labels in zip(views, candidates, strict=True)
-        ]
-        if not settled:
-            delimiters = settle(sample, outskirts, delimiters, pairs)
-    template.delimiters, template.qualified = delimiters, ambiguous_labels(pairs)
+
+    def read_sample() -> list[list[Pair]]:
+        return [template.pairs(view, labels) for view, labels in zip(views, candidates, strict=True)]
+
+    template.delimiters = learn_delimiters(sample, candidates, options, known)
+    template.delimiters = settle(sample, outskirts, template.delimiters, read_sample())
+    pairs = read_sample()
+    template.qualified = ambiguous_labels(pairs)
     fields = [labelled_fields(page, template.qualified) for page in pairs]
     taken = [claims_of(page) for page in pairs]
     facts = dict(learn_facts(sample, views, taken))
@@ -95,7 +95,9 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     }
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
-    contents = Contents(views, pairs, taken, {names[fact] for fact in names.keys() - stray})
+    contents = Contents(
+        views[:_TYPICAL], pairs[:_TYPICAL], taken[:_TYPICAL], {names[fact] for fact in names.keys() - stray}
+    )
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
     if not sample.comparable:
@@ -103,9 +105,12 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     template.facts = _named(names, facts, labels)
     if is_article(contents):
         _keep_to_the_story(template)
+        pairs = read_sample()
     if not headline and len({page.title_tag for page in sample.pages}) == 1 < len(sample):
         template.name_field = _name_field(fields)
-    template.columns = _in_page_order(template, views)
+    template.columns = _in_page_order(
+        [list(template.assemble(*page)[1]) for page in zip(views, pairs, strict=True)]
+    )
     return template, contents
 
 
@@ -158,12 +163,11 @@ def _named(names: dict[Fact, str], values: dict[Fact, list[Value | None]], label
     return list(names)
 
 
-def _in_page_order(template: Template, views: list[View]) -> list[str]:
+def _in_page_order(rows: list[list[str]]) -> list[str]:
     """The fullest page sets the order, and each other column goes after the one that it follows."""
-    rows = sorted((list(template.read(view)[1]) for view in views), key=lambda names: (-len(names), names))
     columns: list[str] = []
     placed: set[str] = set()
-    for names in rows:
+    for names in sorted(rows, key=lambda names: (-len(names), names)):
         for before, name in zip([None, *names], names, strict=False):
             if name not in placed:
                 columns.insert(columns.index(before) + 1 if before else 0, name)

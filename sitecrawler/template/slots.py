@@ -30,6 +30,7 @@ _LABELLED = 0.1  # Of the elements at its place.
 _FREQUENT = 0.15  # Outside a label slot, a label is on this share of the sample.
 _TEMPLATED = 0.75  # Of the pages that have a long text; authors agree on no subheading this well.
 _TEXT_BYTES = 120  # For each label in a long text.
+_FEW_FOR_HABITS = 20  # Pages. In fewer, a template's optional headings occur once too.
 _EXAMINED = 30
 _ALWAYS = 0.9
 _LONE = 1.3  # A slot with fewer texts on a mean page holds one text: a label, or a value with few forms.
@@ -166,11 +167,15 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     if shape in _TABULAR or (shape is Shape.COLON and labels[0][1].box.tag in ("td", "th", "dt")):
         is_open = (share >= _PURE or one_offs < 1 - _PURE) and bool(seeds)
     else:
-        is_open = share >= _PURE and (anchored or one_offs < _ONE_OFFS / 2) and one_offs <= _ONE_OFFS
+        is_open = (
+            share >= _PURE
+            and (anchored or one_offs < _ONE_OFFS / 2)
+            and one_offs <= max(_ONE_OFFS, 2 / len(sample))
+        )
         # Paragraphs that open with "Note:" are few among the paragraphs of their place.
         elements = len(sample[slot[0]].boxes) if slot[0] else 0
         is_open = is_open and total >= _LABELLED * elements
-        is_open = is_open and (pages >= _FREQUENT * len(sample) or _looks_made_for_labels(labels[0][1]))
+        is_open = is_open and (pages >= _PURE * len(sample) or _looks_made_for_labels(labels[0][1]))
     if (
         is_open
         and shape is not Shape.INNER
@@ -204,6 +209,8 @@ def _is_authored(sample: Sample, labels: list[tuple[int, Label]], pages_with: Co
         1, len(labels) / sample[holder].pages
     ):
         return False
+    if label.shape is Shape.HEADING and len(sample) < _FEW_FOR_HABITS:
+        return False
     pages, top = len({number for number, _ in labels}), max(pages_with.values())
     one_offs = sum(count == 1 for count in pages_with.values()) / pages_with.total()
     if label.shape is Shape.TERM:
@@ -229,6 +236,7 @@ def _looks_made_for_labels(label: Label) -> bool:
     is_designed = bool(
         place and (place.marks or (place.parent and (place.parent.marks or place.parent.tag == "li")))
     )
+    is_designed = is_designed and not (place and place.step == "p" and label.shape is not Shape.COLON)
     return _has_label_class(label) or (is_designed and label.shape in (*_PUNCTUATED, Shape.HEADING))
 
 

@@ -10,11 +10,11 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import visible
 from sitecrawler.page import Page, join
 from sitecrawler.record import Image, Value
-from sitecrawler.template.candidates import Shape, find_candidates
+from sitecrawler.template.candidates import Label, Shape, find_candidates
 from sitecrawler.template.delimiters import Delimiters
 from sitecrawler.template.facts import Claim, Fact, claims_of, read_facts
 from sitecrawler.template.fields import labelled_fields
-from sitecrawler.template.pairs import read_pairs
+from sitecrawler.template.pairs import Pair, read_pairs
 from sitecrawler.template.values import flat
 from sitecrawler.template.view import View
 
@@ -41,8 +41,16 @@ class Template:
         self, view: View, extra_delimiters: Set[str] = frozenset()
     ) -> tuple[str | None, dict[str, Value]]:
         """The subject's name and its fields, in page order."""
-        pairs = read_pairs(view, self.delimiters.among(find_candidates(view), extra_delimiters))
-        found, taken = labelled_fields(pairs, self.qualified), claims_of(pairs)
+        return self.assemble(view, self.pairs(view, find_candidates(view), extra_delimiters))
+
+    def pairs(
+        self, view: View, candidates: list[Label], extra_delimiters: Set[str] = frozenset()
+    ) -> list[Pair]:
+        return read_pairs(view, self.delimiters.among(candidates, extra_delimiters))
+
+    def assemble(self, view: View, pairs: list[Pair]) -> tuple[str | None, dict[str, Value]]:
+        found = labelled_fields(pairs, self.qualified)
+        taken = claims_of(pairs) if self.facts else {}
         headline = range(view.headline.start, view.headline.end) if view.headline else range(0)
         facts = read_facts(view, self._subtitles, taken)
         title = join(view.texts[at] for at in headline if taken.get(at) is not Claim.FACT)

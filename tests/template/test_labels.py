@@ -91,7 +91,8 @@ def test_pairs_in_one_paragraph_keep_links_and_lose_buttons():
         maker = f"<a href=/m>{item.maker}</a>" if item.number % 2 else item.maker
         return (
             f"<p><span class=l>Maker</span> {maker}<br><span class=l>Colour</span> {item.colour} "
-            f"<button>Change</button> <a class=btn href=/buy>Buy</a><br><span class=l>Weight</span> {item.weight}</p>"
+            "<button>Change</button> <a class=btn href=/buy>Buy</a><br>"
+            f"<span class=l>Weight</span> {item.weight}</p>"
         )
 
     check(content, basics)
@@ -169,9 +170,7 @@ def test_a_section_keeps_its_paragraphs_and_its_authors_own_subheadings():
 
 def test_a_teaser_before_the_full_text_is_dropped():
     check(
-        lambda item: (
-            f"<h2>About</h2><div><div class=short>{item.prose[:70]}…</div><div class=long>{item.prose}</div></div>"
-        ),
+        lambda item: f"<h2>About</h2><div><div class=s>{item.prose[:70]}…</div><div>{item.prose}</div></div>",
         lambda item: {"About": item.prose},
     )
 
@@ -264,7 +263,7 @@ def test_cells_that_span_two_rows():
 def test_row_and_column_headers_name_a_cell_together():
     def content(item):
         return (
-            f"<table><tr><th></th><th>Net</th><th>Gross</th></tr><tr><th>Weight</th><td>{item.weight}</td><td>{item.number} g</td></tr>"
+            f"<table><tr><th><th>Net<th>Gross<tr><th>Weight<td>{item.weight}<td>{item.number} g"
             f"<tr><th>Price</th><td></td><td>{item.amount}</td></tr></table>"
         )
 
@@ -355,7 +354,11 @@ def test_the_networks_threshold_decides():
 
 def test_a_header_over_several_rows_gives_lists_that_stay_in_step():
     def content(item):
-        lines = f"<tr><td>{item.person}<td>{item.weight}<tr><td>{item.place}<td><tr><td>{item.maker}<td>{item.amount}"
+        lines = rows(
+            [(item.person, item.weight), (item.place, ""), (item.maker, item.amount)],
+            "<tr><td>{}<td>{}",
+            "{}",
+        )
         return f"{rows(basics(item))}<table><tr><th>Owner<th>Stake{lines}</table>"
 
     def expected(item):

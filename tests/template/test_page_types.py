@@ -13,7 +13,8 @@ from tests.template.made_up import Item, frame, rows
 def card(item, price=None):
     price = f"${item.amount}" if price is None else price
     return (
-        f"<li class=card><a href=/item/{item.number}><img src=t.png></a><h3><a href=/item/{item.number}>{item.name}</a></h3>"
+        f"<li class=card><a href=/item/{item.number}><img src=t.png></a>"
+        f"<h3><a href=/item/{item.number}>{item.name}</a></h3>"
         f"{price and f'<p class=price>{price}</p>'}<p>Maker: {item.maker}</p></li>"
     )
 
