@@ -75,7 +75,7 @@ class Page:
     def meta(self) -> dict[str, str]:
         """The first content of each `<meta>`, by its lower-case name, property, itemprop or http-equiv."""
         found: dict[str, str] = {}
-        for meta in self.document.iter_elements("meta"):
+        for meta in self.document.select("meta"):
             if content := (meta.attr("content") or "").strip():
                 for attribute in ("name", "property", "itemprop", "http-equiv"):
                     if name := meta.attr(attribute):

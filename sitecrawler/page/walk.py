@@ -61,9 +61,11 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
                 raw = node.data
                 if pre:
                     gap = _add_preformatted(texts, Text(raw.strip(), raw, box, gap, link))
-                elif raw.isspace():
+                elif not (text := raw.strip()):
                     gap = gap or SPACE
-                elif text := " ".join(raw.split()).strip(_INVISIBLE):
+                elif (text.isprintable() and "  " not in text) or (
+                    text := " ".join(text.split()).strip(_INVISIBLE)
+                ):
                     texts.append(Text(text, raw, box, gap or (SPACE if raw[0].isspace() else TOUCHING), link))
                     gap = SPACE if raw[-1].isspace() else TOUCHING
             elif type(node) is Element:

@@ -231,7 +231,7 @@ def test_a_header_row_over_a_value_row_does_not_shift(cell):
 
     def content(item):
         head = "".join(f"<{cell}>{name}</{cell}>" for name, _ in pairs(item))
-        return f"<table><tr>{head}</tr><tr>{''.join(f'<td>{value}</td>' for _, value in pairs(item))}</tr></table>"
+        return f"<table><tr>{head}<tr>{''.join(f'<td>{value}</td>' for _, value in pairs(item))}</table>"
 
     check(content, pairs)
 
