@@ -8,6 +8,7 @@ scripts/labelled_pages.py describes the corpus, and docs/main-text.md credits th
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, compress
 from pathlib import Path
@@ -95,10 +96,11 @@ def _keeping(page: Page, kept: Flags) -> Page:
     has_text = [position[box.end] > position[box.start] for box in page.boxes]
     index = [0, *accumulate(has_text)]
     boxes: list[Box] = []
-    for box in compress(page.boxes, has_text):
-        parent = box.parent and boxes[index[box.parent.index]]
-        extent = {"start": position[box.start], "end": position[box.end], "after": index[box.after]}
-        boxes.append(replace(box, parent=parent, index=len(boxes), **extent))
+    for box in map(copy, compress(page.boxes, has_text)):
+        box.parent = box.parent and boxes[index[box.parent.index]]
+        box.index, box.after = len(boxes), index[box.after]
+        box.start, box.end = position[box.start], position[box.end]
+        boxes.append(box)
     texts = [replace(text, box=boxes[index[text.box.index]]) for text in compress(page.texts, kept)]
     return replace(page, texts=texts, boxes=boxes)
 

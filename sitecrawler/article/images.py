@@ -23,7 +23,7 @@ _IMAGE_LINK = re.compile(r"\.(jpe?g|png|gif|webp|avif)\b|attachment|^(#|javascri
 _PICTURE_PAGE = re.compile(r"photo|foto|picture|im(a?ge?)|bild|galler|zoom|/pics?/", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\.(jpe?g|png|gif|webp|avif)$|^[\x00-\x1f!-~]*$", re.IGNORECASE)
 # The same picture at another size: a query, or WordPress's suffix, apart.
-_SIZE_VARIANT = re.compile(r"(-\d+x\d+)?(\.(?:jpe?g|png|gif|webp|avif))(\?.*)?$")
+_SIZE_VARIANT = re.compile(r"(?:-\d+x\d+\.|\.)(jpe?g|png|gif|webp|avif)(?:\?.*)?$")
 # A picture's wrappers, and what can tell its purpose, lie within so many levels.
 _LEVELS = 16
 _CAPTION_LEVELS = 4
@@ -49,7 +49,7 @@ class Picture:
 
     @property
     def identity(self) -> str:
-        return _SIZE_VARIANT.sub(r"\2", self.url)
+        return _SIZE_VARIANT.sub(lambda ending: f".{ending[1]}", self.url)
 
 
 def find_images(page: Page, region: Box, noise: Iterable[Box] = ()) -> list[Image]:

@@ -8,6 +8,8 @@ from sitecrawler.article.images import article_images
 from sitecrawler.article.language import find_language
 from sitecrawler.article.links import as_links
 from sitecrawler.article.metadata import own_nodes
+from sitecrawler.article.site_names import site_names
+from sitecrawler.article.surroundings import Surroundings
 from sitecrawler.article.text import main_text
 from sitecrawler.article.title import Title, find_title
 from sitecrawler.page import Page, Text, join, parse
@@ -34,11 +36,12 @@ def read_page(page: Page, method: str = "auto") -> Record:
 
 def _article(page: Page, title: Title | None, body: list[Text], clues: Clues) -> Record:
     text = join(body) or _declared_text(page)
+    around = Surroundings(page, title, body)
     return Record(
         url=page.url,
         title=title.text if title else None,
-        authors=find_authors(page, title, body, clues),
-        published=find_published(page, title, body, clues),
+        authors=find_authors(around, site_names(page, clues)),
+        published=find_published(around),
         text=text or None,
         language=find_language(page, text),
         images=article_images(page, title.end if title else None, body),

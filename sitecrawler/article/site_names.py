@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.article.metadata import listed, nodes, strings
@@ -14,7 +15,6 @@ _SEPARATOR = re.compile(f"({_BAR}|{_DASH}|: )")
 _BRACKET = re.compile(r"(?<=.)[(（【\[][^()（）【】\[\]]+[)）】\]]$")
 _DOMAIN = re.compile(r"[\w.-]+\.(?:com|net|org|cn|de|uk)", re.ASCII)
 _BARS = frozenset("|｜│ㅣ»«›>•·_")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _HOST = re.compile(r"//(?:www\d?\.)?([^/:?#]+)")
 _NAME_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title")
 
@@ -24,9 +24,10 @@ _SHORTEST_STEM = 5  # A shorter site's name begins other words by chance.
 _SHARED = 0.6  # The share of sibling pages whose titles hold a site's name.
 
 
+@lru_cache(maxsize=256)  # A page states its title and its name many times.
 def letters(text: str) -> str:
     """What is left to compare of a text, whatever its case, spacing and punctuation."""
-    return _NOT_LETTERS.sub("", text).casefold()
+    return "".join(filter(str.isalnum, text)).casefold()
 
 
 def width(text: str) -> int:

@@ -1,5 +1,6 @@
 """The content-block tree: a page's lines of text, and the containers that group them."""
 
+import struct
 from collections.abc import Set
 from itertools import compress, pairwise
 
@@ -33,8 +34,8 @@ _LABEL_SIZE = 30
 
 
 def column(numbers: list[int]) -> Indices:
-    """Faster than `np.array`, which first looks through the list for its type."""
-    return np.fromiter(numbers, np.intp, len(numbers))
+    """A read-only array. Packing is several times faster than `np.array`, which examines each number."""
+    return np.frombuffer(struct.pack(f"{len(numbers)}n", *numbers), np.intp)
 
 
 class BlockTree:
@@ -52,12 +53,12 @@ class BlockTree:
 
     def _measure_blocks(self, texts: list[Text]) -> None:
         self.gaps = np.frombuffer(bytes([text.gap for text in texts]), np.uint8)
-        self.start: Indices = np.flatnonzero(self.gaps >= LINE)
-        self.end: Indices = np.append(self.start[1:], len(texts))
+        self.start: Indices = (self.gaps >= LINE).nonzero()[0]
+        self.end: Indices = np.concatenate((self.start[1:], [len(texts)]))
         self.count = len(self.start)
 
         strings = [text.text for text in texts]
-        lengths = np.fromiter(map(len, strings), np.intp, len(texts)) + 1
+        lengths = column(list(map(len, strings))) + 1
         self.length = np.add.reduceat(lengths, self.start)
         linked = lengths * np.frombuffer(bytes([text.link is not None for text in texts]), np.uint8)
         self.link_share: Floats = np.add.reduceat(linked, self.start) / self.length
@@ -66,7 +67,7 @@ class BlockTree:
         stops = self.length.cumsum()
         self.lines = [whole[start : stop - 1] for start, stop in pairwise([0, *stops.tolist()])]
         kinds = _KINDS.take(np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32), mode="clip")
-        cells = np.repeat(np.arange(self.count) * (WIDE + 1), self.length) + kinds
+        cells = np.arange(0, self.count * (WIDE + 1), WIDE + 1).repeat(self.length) + kinds
         self.characters = np.bincount(cells, minlength=self.count * (WIDE + 1)).reshape(-1, WIDE + 1).T
         self.last_character = kinds[stops - 2]
         self.size: Floats = self.length + (_WIDE_SIZE - 1.0) * self.characters[WIDE]
@@ -81,7 +82,7 @@ class BlockTree:
         self.first: Indices = first[holds_block]
         self.after: Indices = after[holds_block]
         self.span: Indices = self.after - self.first
-        self.tags = column([box.after for box in self.boxes]) - np.flatnonzero(holds_block)
+        self.tags = column([box.after for box in self.boxes]) - holds_block.nonzero()[0]
 
         number = holds_block.cumsum() - 1
         self.parent: Indices = number[column([box.parent.index if box.parent else 0 for box in self.boxes])]
@@ -93,11 +94,13 @@ class BlockTree:
             innermost.append(box.index)
         self.own: Indices = number[column(innermost)]
         """For each block, the innermost container that holds it."""
+        self.total_size = self.total(self.size)
+        self.total_link_share = self.total(self.size * self.link_share) / self.total_size
 
     def total(self, values: Floats | Flags) -> Floats:
         """For each container, the sum of its blocks' values."""
         sums = np.zeros(self.count + 1)
-        values.cumsum(out=sums[1:])
+        np.add.accumulate(values, out=sums[1:], dtype=float)
         return sums[self.after] - sums[self.first]
 
     def inside(self, containers: Indices | Flags) -> Flags:

@@ -30,8 +30,8 @@ def main_container(tree: BlockTree) -> int:
 
 def choose_by_containers(tree: BlockTree) -> Flags:
     main = main_container(tree)
-    size = tree.total(tree.size)
+    size = tree.total_size
     dense = (tree.tags > _MAX_TAGS_PER_LETTER * size) & (tree.span > 1)
-    linked = tree.total(tree.size * tree.link_share) > _MAX_LINK_SHARE * size
+    linked = tree.total_link_share > _MAX_LINK_SHARE
     noise = (size < _MINOR_SHARE * size[main]) & (dense | linked)
     return tree.inside(np.array([main])) & ~tree.inside(noise)

@@ -26,32 +26,30 @@ class Outline:
     def __init__(self, tree: BlockTree, headline_end: int | None, template: Set[int] = frozenset()) -> None:
         """Both are positions in `page.texts`: just after the headline, and of the site's noise template."""
         self.tree = tree
-        own = ~tree.consist_of(template)
+        own = ~tree.consist_of(template) if template else np.True_
         self.prose = tree.prose * own
         self.headline = tree.block_before(headline_end) if headline_end else -1
         """The headline's block, or -1."""
         self.holds_headline = (tree.first <= self.headline) & (self.headline < tree.after)
-        self.prose_share = tree.total(self.prose) / (self.prose.sum() + 1)
-        self.link_share = tree.total(tree.size * tree.link_share) / tree.total(tree.size)
+        self.total_prose = tree.total(self.prose)
+        self.prose_share = self.total_prose / (self.total_prose[0] + 1)
         menus = (
             (tree.span >= _MENU_BLOCKS)
-            & (self.link_share > _MENU_LINK_SHARE)
+            & (tree.total_link_share > _MENU_LINK_SHARE)
             & (self.prose_share < _MENU_PROSE_SHARE)
         )
         self.selected = own & ~tree.inside(menus) & ~self._stray_links()
         """The first selection, by ratios of text and of link markup: the blocks that the network judges."""
-        self._descend(np.flatnonzero(tree.total(self.selected)))
+        self._descend(tree.total(self.selected).nonzero()[0])
 
     def _stray_links(self) -> Flags:
-        prose_near = np.convolve(self.prose * (self.tree.link_share < 0.5), _WINDOW)[_REACH:-_REACH]
+        prose_near = np.correlate(self.prose * (self.tree.link_share < 0.5), _WINDOW, "full")[_REACH:-_REACH]
         return (self.tree.link_share > _MENU_LINK_SHARE) & (prose_near < _NEARBY_PROSE)
 
     def _descend(self, containers: Indices) -> None:
         """Hands roles and places down the tree, from each container to those inside it."""
         tree = self.tree
-        large = (self.prose_share > _LARGE_SHARE) | (
-            self.holds_headline & (tree.total(self.prose) > _STORY_PROSE)
-        )
+        large = (self.prose_share > _LARGE_SHARE) | (self.holds_headline & (self.total_prose > _STORY_PROSE))
         # Wrappers around the same blocks are one group, and a single block is no group.
         is_group = (tree.span > 1) & (tree.span < tree.span[tree.parent])
         small_roles, large_roles, places, groups = ([0] * len(tree.boxes) for _ in range(4))

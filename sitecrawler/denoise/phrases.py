@@ -71,8 +71,16 @@ KINDS = tuple(_PHRASES)
 # A longer block is prose that happens to open with such words.
 LONGEST_FURNITURE = 250
 _OPENING = 48
-_WESTERN = re.compile("|".join(f"(?P<{kind}>{'|'.join(table[:-1])})" for kind, table in _PHRASES.items()))
-_EASTERN = re.compile("|".join(f"(?P<{kind}>{table[-1]})" for kind, table in _PHRASES.items()))
+
+
+def _by_kind(phrases: dict[str, str]) -> re.Pattern[str]:
+    """A group for each kind. No other may capture, since each alternative would save and restore it."""
+    plain = {kind: source.replace("(", "(?:") for kind, source in phrases.items()}
+    return re.compile("|".join(f"(?P<{kind}>{source})" for kind, source in plain.items()))
+
+
+_WESTERN = _by_kind({kind: "|".join(table[:-1]) for kind, table in _PHRASES.items()})
+_EASTERN = _by_kind({kind: table[-1] for kind, table in _PHRASES.items()})
 _LEGAL_TERMS = re.compile(
     r"disclaimer|liability|all rights reserved|copyright|©|(written|prior) (permission|consent|leave)"
     r"|views (on|expressed)|information(al)? (only|purposes)|this (web ?)?site|warrant(y|ies)"

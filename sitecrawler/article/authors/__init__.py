@@ -2,12 +2,9 @@
 
 from sitecrawler.article.authors.chinese import chinese_authors
 from sitecrawler.article.authors.western import western_authors
-from sitecrawler.article.clues import NO_CLUES, Clues
 from sitecrawler.article.language import cjk_language
-from sitecrawler.article.site_names import letters, site_names
+from sitecrawler.article.site_names import letters
 from sitecrawler.article.surroundings import Surroundings
-from sitecrawler.article.title import Title
-from sitecrawler.page import Page, Text
 
 __all__ = ["find_authors"]
 
@@ -16,12 +13,10 @@ _SAMPLE_TEXTS = 12
 _SAMPLE_LENGTH = 40
 
 
-def find_authors(page: Page, title: Title | None, body: list[Text], clues: Clues = NO_CLUES) -> list[str]:
-    """The authors' names as printed, in order."""
-    around = Surroundings(page, title, body)
-    outlets = site_names(page, clues)
-    openings = [text.text[:_SAMPLE_LENGTH] for text in body[:_SAMPLE_TEXTS]]
-    language = cjk_language(" ".join([title.text if title else "", *openings])) or ""
+def find_authors(around: Surroundings, outlets: set[str]) -> list[str]:
+    """The authors' names as printed, in order. `outlets` has the `letters` of the site's names."""
+    openings = [text.text[:_SAMPLE_LENGTH] for text in around.body[:_SAMPLE_TEXTS]]
+    language = cjk_language(" ".join([around.title.text if around.title else "", *openings])) or ""
     if language.startswith("zh"):
         names = [name for name in chinese_authors(around) if letters(name) not in outlets]
     else:

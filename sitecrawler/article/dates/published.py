@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 from itertools import chain
 
-from sitecrawler.article.clues import NO_CLUES, Clues
 from sitecrawler.article.dates import stated, words
 from sitecrawler.article.dates.forms import Printed, Stamp, fold, full_dates, machine_date
 from sitecrawler.article.dates.relative import partial_dates
 from sitecrawler.article.language import declared_locale
 from sitecrawler.article.site_names import width
 from sitecrawler.article.surroundings import Line, Surroundings
-from sitecrawler.article.title import Title
-from sitecrawler.page import Page, Text
 
 _DATE_CLASS = re.compile(r"date|time|publish|posted|datum|meta|byline")
 _DIGIT = re.compile(r"\d")
@@ -29,9 +26,9 @@ _FARTHEST_ZONE = timedelta(hours=14)
 _CLOCK_DRIFT = timedelta(minutes=5)
 
 
-def find_published(page: Page, title: Title | None, body: list[Text], clues: Clues = NO_CLUES) -> str | None:
+def find_published(around: Surroundings) -> str | None:
     """ISO 8601, with the time and the zone if the page gives them."""
-    stamp = _Dates(Surroundings(page, title, body)).published()
+    stamp = _Dates(around).published()
     return stamp.isoformat() if stamp else None
 
 
