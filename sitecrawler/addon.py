@@ -37,7 +37,11 @@ _SINGLE_COMPONENTS = {
 SITE_CRAWL: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES": {
         "sitecrawler.middlewares.scope.ScopeMiddleware": 50,
+        "sitecrawler.middlewares.blocking.BlockingMiddleware": 60,
         "sitecrawler.middlewares.robots.RobotsMiddleware": 100,
+        "sitecrawler.middlewares.decompression.DecompressionMiddleware": 590,
+        "sitecrawler.middlewares.access.AccessMiddleware": 710,  # After the cookies, before the proxy.
+        "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
@@ -60,6 +64,7 @@ SITE_CRAWL: dict[str, Any] = {
     "DOWNLOAD_HANDLERS": dict.fromkeys(("file", "data", "ftp", "s3")),
     "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    "HTTPPROXY_AUTH_ENCODING": "utf-8",
     "REFERRER_POLICY": "no-referrer",  # The spider names the page that held the link.
     "RESPONSE_MAX_ACTIVE_SIZE": 0,  # The spider's window of requests is the bound.
     "WARN_ON_GENERATOR_RETURN_VALUE": False,

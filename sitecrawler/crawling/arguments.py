@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from typing import Any, Self
 
@@ -21,20 +21,27 @@ class Arguments:
     deny: tuple[re.Pattern[str], ...] = ()
     emit: str = "pages"
     relearn: bool = False
+    render: bool = False
+    # As written, with any `${NAME}`. access.py reads them when the crawl starts.
+    headers: Any = field(default="", repr=False)
+    cookies: Any = field(default="", repr=False)
+    proxy: str = field(default="", repr=False)
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
         refuse_unknown(given, NAMES, "argument")
         url, emit = given.get("url", ""), str(given.get("emit", "pages")).strip().lower()
-        relearn = _TRUTH.get(str(given.get("relearn", False)).strip().lower())
         if isinstance(url, bool | int | float | list | dict):
             raise InputError(f"url must be text, not {url!r}.")
         if emit not in EMIT:
             raise InputError(f"emit must be one of {', '.join(EMIT)}, not {given['emit']!r}.")
-        if relearn is None:
-            raise InputError(f"relearn must be true or false, not {given['relearn']!r}.")
+        if not isinstance(proxy := given.get("proxy", ""), str):
+            raise InputError("proxy must be an address in quotes.")
         limit, depth = _number(given, "limit", least=1), _number(given, "depth", least=0)
-        return cls(str(url), limit, depth, _patterns(given, "allow"), _patterns(given, "deny"), emit, relearn)
+        allow, deny = _patterns(given, "allow"), _patterns(given, "deny")
+        switches = _switch(given, "relearn"), _switch(given, "render")
+        access = given.get("headers", ""), given.get("cookies", ""), proxy
+        return cls(str(url), limit, depth, allow, deny, emit, *switches, *access)
 
     def wants(self, *spellings: str) -> bool:
         """Whether allow and deny let a URL through. A pattern may match any of its spellings."""
@@ -43,7 +50,7 @@ class Arguments:
         return not self.allow or any(pattern.search(url) for pattern in self.allow for url in spellings)
 
 
-NAMES = tuple(field.name for field in fields(Arguments))
+NAMES = tuple(each.name for each in fields(Arguments))
 
 
 def refuse_unknown(given: Collection[str], known: Collection[str], what: str) -> None:
@@ -53,6 +60,12 @@ def refuse_unknown(given: Collection[str], known: Collection[str], what: str) ->
             close = get_close_matches(name.lower(), known, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
             raise InputError(f"Unknown {what} {name!r}. {hint}")
+
+
+def _switch(given: Mapping[str, Any], name: str) -> bool:
+    if (value := _TRUTH.get(str(given.get(name, False)).strip().lower())) is None:
+        raise InputError(f"{name} must be true or false, not {given[name]!r}.")
+    return value
 
 
 def _number(given: Mapping[str, Any], name: str, least: int) -> int | None:

@@ -27,6 +27,7 @@ class Link(NamedTuple):
     anchor: str = ""
     referrer: str | None = None
     depth: int = 0
+    from_copy: bool = False
 
 
 @dataclass(slots=True)

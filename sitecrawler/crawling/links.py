@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import unquote, urljoin
 
 from sitecrawler.crawling import urls
@@ -13,6 +13,7 @@ OTHER_SITE = "on another site"
 NOT_HTML = "not an HTML page"
 UNWANTED = "left out by allow or deny"
 TOO_LONG = "URL too long"
+LOGS_OUT = "would end the login"
 REPEAT = "redirects to a page already seen"
 
 # Only a short cut: forgetting an href costs resolving it again.
@@ -22,6 +23,7 @@ MAX_ANCHOR_LENGTH = 300
 REDIRECT_SECONDS = 5
 
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_LOG_OUT = re.compile(r"[/?&=_-](log|sign)[-_]?(out|off)([/?&=.]|$)", re.IGNORECASE)
 _ADDRESS_ATTRIBUTES = {"a": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
 _LINKING_TAGS = tuple(_ADDRESS_ATTRIBUTES)
 
@@ -36,6 +38,8 @@ class Outlinks(NamedTuple):
     """The text of each href."""
     text_share: float | None = None
     """How much of the page is text outside links, if the frontier wanted to know."""
+    worth: Literal["fruitful", "barren", "copy"] = "fruitful"
+    """Whether the page showed anything new. If not, its links may be those of a trap."""
 
 
 class LinkFilter:
@@ -52,6 +56,9 @@ class LinkFilter:
         self._seen.add(urls.identity(url))
         return len(self._seen) > known
 
+    def forget(self, url: str) -> None:
+        self._seen.discard(urls.identity(url))
+
     def refusal(self, url: str) -> str | None:
         """Why a clean URL is not to be fetched."""
         if urls.site_of(url) not in self.sites:
@@ -60,6 +67,8 @@ class LinkFilter:
             return NOT_HTML
         if len(url) > urls.MAX_URL_LENGTH:
             return TOO_LONG
+        if (self._arguments.cookies or self._arguments.headers) and _LOG_OUT.search(url):
+            return LOGS_OUT
         return None if self._arguments.wants(url, unquote(url)) else UNWANTED
 
     def admit(self, address: str, encoding: str = "utf-8") -> str | None:

@@ -1,16 +1,22 @@
 """Decides what a web crawl fetches next.
 
 Only a few requests exist at a time. Everything else waits here as a URL, which keeps memory small,
-lets the order follow what the crawl finds, and makes the page limit exact.
+lets the order follow what the crawl finds, and makes the page limit exact. First come the start
+addresses, then the frontier, then the links of barren pages, and last the pages that failed for a while.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
+from sitecrawler.crawling.copies import COPY, Copies
+from sitecrawler.crawling.doubts import ENDLESS, Doubts
 from sitecrawler.crawling.frontier import Frontier, Link
 from sitecrawler.crawling.links import LinkFilter, Outlinks
+from sitecrawler.crawling.novelty import Novelty
+from sitecrawler.crawling.sessions import SAME_PAGE, Sessions
+from sitecrawler.crawling.start import WebStart
 from sitecrawler.page import Page
 
 # A large site has thousands of sitemaps. The next is read only when fewer links than this wait.
@@ -26,34 +32,71 @@ class Plan:
         self.reading_sitemap = False
         self._arguments = arguments
         self._window = window
+        self._skip = skip
+        self._starts: deque[WebStart] = deque()
         self._next_level: list[Link] = []
         self._sitemaps: deque[str] = deque()
         self._known_sitemaps: set[str] = set()
+        self._novelty, self._copies, self._sessions = Novelty(), Copies(), Sessions()
+        self.doubts = Doubts(self._novelty.family)
+        self._in_doubt = False
+        self._put_off: list[Link] = []
+        self._tried_again: set[str] = set()
 
     @property
     def waiting(self) -> int:
-        return len(self.frontier) + len(self._next_level)
+        later = len(self._next_level) + len(self.doubts) + len(self._put_off)
+        return len(self._starts) + len(self.frontier) + later
+
+    def add_starts(self, starts: Iterable[WebStart]) -> None:
+        for start in starts:
+            self.links.sites.add(start.site)
+            if self.links.is_new(str(start)):
+                self._starts.append(start)
+
+    def repetition(self, page: Page, came_by: Link) -> str | None:
+        """Why the page is one that the crawl has had already, if it is."""
+        if self._sessions.was_seen(came_by.url, page):
+            return SAME_PAGE
+        return COPY if self._copies.is_echo(page, came_by) else None
 
     def follow(self, page: Page, came_by: Link, encoding: str) -> None:
         self.follow_links(self.outlinks(page, came_by, encoding), came_by)
 
     def outlinks(self, page: Page, came_by: Link, encoding: str, every: bool = False) -> Outlinks:
         found = self.links.outlinks(page, encoding, every)
-        return found._replace(text_share=self.frontier.measure(came_by.url, page))
+        found = found._replace(text_share=self.frontier.measure(came_by.url, page))
+        if self._copies.is_copy(page):
+            return found._replace(worth="copy")
+        return found._replace(worth="barren") if self._novelty.is_barren(came_by.url, page) else found
 
     def follow_links(self, outlinks: Outlinks, came_by: Link) -> None:
         if outlinks.text_share is not None:
             self.frontier.judge(came_by.url, outlinks.text_share)
         depth = self._arguments.depth
-        if depth is None or came_by.depth < depth:
-            add = self.frontier.add if depth is None else self._next_level.append
-            for url, anchor in self.links.new_links(outlinks):
-                add(Link(url, anchor, outlinks.url, came_by.depth + 1))
+        self.doubts.note(came_by, outlinks.worth == "fruitful")
+        add: Callable[[Link], None]
+        if depth is None:
+            add = self.frontier.add if outlinks.worth == "fruitful" else self.doubts.add
+        elif came_by.depth < depth:
+            add = self._next_level.append
+        else:
+            return
+        for url, anchor in self.links.new_links(outlinks):
+            add(Link(url, anchor, outlinks.url, came_by.depth + 1, outlinks.worth == "copy"))
 
     def add_page(self, address: str, came_by: Link | None = None) -> None:
         """A page that a sitemap lists, or that another forwards to."""
         if url := self.links.admit(address):
             self.frontier.add(came_by._replace(url=url) if came_by else Link(url))
+
+    def put_off(self, link: Link) -> bool:
+        """Gives a page that failed one more turn, after all the others. False if it has had that."""
+        if link.url in self._tried_again:
+            return False
+        self._tried_again.add(link.url)
+        self._put_off.append(link)
+        return True
 
     def add_sitemap(self, address: str) -> None:
         url = urls.clean(address)
@@ -64,19 +107,55 @@ class Plan:
             self._sitemaps.append(url)
 
     def due_sitemap(self) -> str | None:
-        if self.reading_sitemap or not self._sitemaps or self.waiting >= ENOUGH_WAITING or self._is_spent():
+        if (
+            self.reading_sitemap
+            or not self._sitemaps
+            or len(self.frontier) >= ENOUGH_WAITING
+            or self._is_spent()
+        ):
             return None
         self.reading_sitemap = True
         return self._sitemaps.popleft()
 
+    def due_starts(self) -> Iterator[WebStart]:
+        """The caller counts each as in flight."""
+        while self._starts and self._has_room():
+            yield self._starts.popleft()
+
     def due_links(self) -> Iterator[Link]:
+        while self._has_room() and (link := self._next_link()):
+            if link.url in self._tried_again or not self._sessions.is_repeat(link.url):
+                self.in_flight += 1
+                yield link
+
+    def _next_link(self) -> Link | None:
         # Level by level under a depth limit, so that each page is reached by its shortest way.
         if self._next_level and not self.frontier and not self.in_flight:
-            while self._next_level:
-                self.frontier.add(self._next_level.pop())
-        while self.frontier and self.in_flight < self._window and not self._is_spent():
-            self.in_flight += 1
-            yield self.frontier.take()
+            self._move_to_frontier(self._next_level)
+        while self.frontier:
+            taken = self.frontier.take()
+            if not self.doubts.is_spent_filter(taken):
+                self._in_doubt = False
+                return taken
+            self.doubts.add(taken)
+        if self.reading_sitemap or (self.in_flight and not self._in_doubt):
+            return None  # What is on its way may fill the frontier again.
+        self._in_doubt = bool(link := self.doubts.take())
+        if link or self.in_flight:
+            return link
+        if self._put_off:
+            self._move_to_frontier(self._put_off)
+            return self.frontier.take()
+        for link in self.doubts.give_up():
+            self._skip(ENDLESS, link.url)
+        return None
+
+    def _move_to_frontier(self, links: list[Link]) -> None:
+        while links:
+            self.frontier.add(links.pop())
+
+    def _has_room(self) -> bool:
+        return self.in_flight < self._window and not self._is_spent()
 
     def _is_spent(self) -> bool:
         limit = self._arguments.limit

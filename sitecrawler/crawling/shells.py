@@ -5,8 +5,7 @@ from itertools import accumulate
 
 from sitecrawler.page import Page
 
-EMPTY_SHELL = "empty until its scripts run (-a render=true runs them)"
-ADVICE = "Some pages seem to be drawn by script, so values may be missing. -a render=true runs their scripts."
+EMPTY = "empty until its scripts run"
 
 # Characters outside links. A shell has at most its chrome; an empty one, at most "Loading...".
 _LITTLE_TEXT = 300

@@ -1,12 +1,19 @@
 """Reads a sitemap: XML, plain text, or either of them gzipped."""
 
+import re
 import zlib
 from contextlib import suppress
 from io import BytesIO
 
 from lxml import etree
 
+from sitecrawler.page import decode
+
 MAX_SITEMAP_BYTES = 50 * 2**20  # The limit of sitemaps.org, after decompression.
+
+_ROOT = re.compile(r"<(\w{1,20}:)?(urlset|sitemapindex)\b")
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<>]*\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\w{1,8});)")
+_LISTED = re.compile(r"^[ \t]{0,20}(https?://\S+)", re.MULTILINE)
 
 
 def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
@@ -16,15 +23,14 @@ def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_SITEMAP_BYTES)
         except zlib.error:
             return [], []
-    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if body.startswith(b"http"):
-        return body.decode(errors="replace").split(), []
+    text = decode(body)
+    if not (root := _ROOT.search(text)):
+        return ([] if text[:100].lstrip().startswith("<") else _LISTED.findall(text)), []
+    # From the root on, which leaves out a script's warnings and any entities. Many sites forget `&amp;`.
+    xml = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[root.start() :]).encode()
     found: dict[str, list[str]] = {"url": [], "sitemap": []}
-    entries = etree.iterparse(
-        BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False, no_network=True
-    )
     with suppress(etree.XMLSyntaxError):
-        for _, entry in entries:
+        for _, entry in etree.iterparse(BytesIO(xml), tag=("{*}url", "{*}sitemap"), recover=True):
             if address := (entry.findtext("{*}loc") or "").strip():
                 found[entry.tag.rpartition("}")[2]].append(address)
             entry.clear()

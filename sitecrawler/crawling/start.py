@@ -1,4 +1,4 @@
-"""What the `url` argument names: a web address, a folder of saved pages, or one file."""
+"""What the `url` argument names: a web address, a folder of saved pages, or a file."""
 
 import re
 from dataclasses import dataclass, field
@@ -12,7 +12,8 @@ from sitecrawler.outcome import InputError
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:]+")
-_FILE_NAME = re.compile(r"\.(x?html?|php|aspx?)$")
+# A mistyped file must not send a crawl to the host of that name.
+_FILE_NAME = re.compile(r"\.([xsm]?html?|php|aspx?|txt|[ct]sv|zip|warc|wacz|gz)$")
 
 
 @dataclass(frozen=True)
@@ -24,29 +25,39 @@ class WebStart:
     def __str__(self) -> str:
         return self.candidates[0]
 
+    @property
+    def site(self) -> str:
+        return urls.site_of(self.candidates[0])
+
+    @property
+    def scheme(self) -> str:
+        return self.candidates[0].partition(":")[0]
+
 
 def find_start(given: str) -> WebStart | Path:
     text = given.strip()
     if not text:
         raise InputError("Name the site: -a url=ADDRESS, or -a url=FOLDER for saved pages.")
     if _SCHEME.match(text) and not text.lower().startswith("file:"):
-        return _web_start(text, [text])
+        return web_start(text)
     try:
         path = Path(file_uri_to_path(text) if text.lower().startswith("file:") else text).expanduser()
         if path.exists():
             return path.resolve()
     except (OSError, RuntimeError):  # Too long for a path, or `~nobody`.
         pass
+    return web_start(text)
+
+
+def web_start(text: str) -> WebStart:
+    forms = [text] if _SCHEME.match(text) else [f"https://{text}", f"http://{text}"]
+    shown = re.sub(r"(^|(?<=//))[^/:]*:(?!//).*@", "", text)
     host = re.split(r"[/?#]", text, maxsplit=1)[0].rpartition("@")[2].lower()
-    if not (host == "localhost" or re.search(r"\w\.\w|:\d+$", host)) or _FILE_NAME.search(host):
-        raise InputError(f"{text!r} is not a web address, and no file or folder has that name.")
-    return _web_start(text, [f"https://{text}", f"http://{text}"])
-
-
-def _web_start(given: str, forms: list[str]) -> WebStart:
+    is_host = host == "localhost" or (re.search(r"\w\.\w|:\d+$", host) and not _FILE_NAME.search(host))
+    if len(forms) > 1 and not is_host:
+        raise InputError(f"{shown!r} is not a web address, and no file or folder has that name.")
     candidates = [url for form in forms if (url := urls.clean(form))]
     if not candidates or not _HOST.fullmatch(urlsplit(candidates[0]).hostname or ""):
-        shown = re.sub(r"[^/]*@", "", given)
         raise InputError(f"{shown!r} is not a valid http:// or https:// address.")
     parts = urlsplit(forms[0])
     if urls.is_local(parts):  # Such servers seldom have a certificate.

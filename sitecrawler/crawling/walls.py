@@ -15,6 +15,7 @@ NOT_FOUND = "a 'not found' page"
 ERROR = "an error page"
 LOGIN = "a login page"
 BLOCKED = "a captcha or 'access denied' page"
+KINDS = (NOT_FOUND, ERROR, LOGIN, BLOCKED)
 
 _CUES = {
     NOT_FOUND: wall_words.NOT_FOUND,

@@ -15,12 +15,15 @@ from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
 from sitecrawler import outcome
+from sitecrawler.crawling import urls
 from sitecrawler.middlewares.robots import robots_agent
 
 # A site that asks for a longer pause has sent us away; waiting would look like a hang.
 MAX_PAUSE_SECONDS = 900
 # For a 429 that names no time; doubled on each retry.
 FIRST_BACKOFF_SECONDS = 2
+# One page may answer 503 for ever. This many in a row mean that the site is busy.
+PAGES_OF_AN_OUTAGE = 3
 # How long a closing crawl waits for its queue, which at a slow pace could take minutes.
 CLOSING_SECONDS = 2
 _SOME_DELAY = 1e-6  # The downloader looks at the clock only when a slot has a delay.
@@ -29,7 +32,8 @@ _SOME_DELAY = 1e-6  # The downloader looks at the clock only when a slot has a d
 class Pace:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._crawl_delay = 0.0
+        self._crawl_delays: dict[str, float] = {}
+        self._unavailable: set[str] = set()
         self._watch: asyncio.Task[None] | None = None
 
     @classmethod
@@ -41,23 +45,26 @@ class Pace:
         crawler.signals.connect(pace._spider_closed, signals.spider_closed)
         return pace
 
-    def _robots_parsed(self, robotparser: RobotParser) -> None:
-        delay = robotparser.crawl_delay(robots_agent(self._crawler)) or 0
-        if delay > self._crawl_delay and self._is_bearable(delay, "robots.txt"):
-            self._crawl_delay = delay
-            outcome.note(self._crawler, f"robots.txt asks for {delay:g} s between requests.")
+    def _robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
+        delay, site = robotparser.crawl_delay(robots_agent(self._crawler)) or 0, urls.site_of(request.url)
+        if delay > self._crawl_delays.get(site, 0) and self._is_bearable(delay, "robots.txt"):
+            self._crawl_delays[site] = delay
+            outcome.note(self._crawler, f"robots.txt of {site} asks for {delay:g} s between requests.")
             self._crawler.signals.connect(self._keep_crawl_delay, signals.request_reached_downloader)
 
     def _keep_crawl_delay(self, request: Request) -> None:
-        if self._crawl_delay and (slot := self._slot(request)):
-            slot.delay, slot.jitter = max(slot.delay, self._crawl_delay), 0
+        delay = self._crawl_delays and self._crawl_delays.get(urls.site_of(request.url))
+        if delay and (slot := self._slot(request)):
+            slot.delay, slot.jitter = max(slot.delay, delay), 0
 
     def _response_downloaded(self, response: Response, request: Request) -> None:
         self._keep_crawl_delay(request)
         if response.status not in {429, 503} or not (slot := self._slot(request)):
+            self._unavailable.clear()
             return
+        self._unavailable.add(request.url)
         pause = retry_after(response)
-        if pause is None and response.status == 429:
+        if pause is None and (response.status == 429 or len(self._unavailable) >= PAGES_OF_AN_OUTAGE):
             pause = FIRST_BACKOFF_SECONDS * 2 ** request.meta.get("retry_times", 0)
         if pause and self._is_bearable(pause, "The site"):
             slot.delay = max(slot.delay, _SOME_DELAY)

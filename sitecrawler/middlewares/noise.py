@@ -6,7 +6,7 @@ from scrapy.http import HtmlResponse, Response
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.saved import is_binary
-from sitecrawler.page import Page, parse
+from sitecrawler.page import Page, PageRefused, parse
 
 
 class NoiseMiddleware:
@@ -15,7 +15,10 @@ class NoiseMiddleware:
     def process_spider_input(self, response: Response) -> None:
         meta = response.meta
         if not meta.get("dont_parse"):
-            meta["page"] = page_of(response, meta.get("anchor", ""))
+            try:
+                meta["page"] = page_of(response, meta.get("anchor", ""))
+            except PageRefused as refusal:
+                meta["refusal"] = str(refusal)
 
 
 def page_of(response: Response, anchor: str = "") -> Page | None:

@@ -29,7 +29,7 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if request.meta.get("is_robotstxt_request"):
+        if request.meta.get("is_robotstxt_request") or request.meta.get("dont_obey_robotstxt"):
             return
         origin = "/".join(request.url.split("/", 3)[:3])
         if origin not in self._rules:
@@ -40,8 +40,7 @@ class RobotsMiddleware:
 
     async def _fetch(self, origin: str, cause: Request) -> RobotParser | None:
         crawler = self._crawler
-        login = {key: value for key, value in cause.meta.items() if key.startswith("http_")}
-        request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"is_robotstxt_request": True, **login})
+        request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"is_robotstxt_request": True})
         try:
             response = await crawler.engine.download_async(request)
         except IgnoreRequest:  # Redirects that lead nowhere: there is no such file.

@@ -1,7 +1,7 @@
 """Holds redirects to the rules that links obey, and hangs up on files that are not pages."""
 
 from typing import Self
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -31,33 +31,46 @@ class ScopeMiddleware:
         return middleware
 
     def process_request(self, request: Request) -> None:
-        if (earlier := request.meta.get("redirect_urls")) and (reason := self._refusal(request, earlier)):
+        if page := request.meta.get("resource_of"):  # A rendered page's scripts may be on any public host.
+            if _is_inward(page, request.url):
+                raise IgnoreRequest("on a private network")
+        elif (earlier := request.meta.get("redirect_urls")) and (reason := self._refusal(request, earlier)):
             raise IgnoreRequest(reason)
 
     def _refusal(self, request: Request, earlier: list[str]) -> str | None:
         known, url, meta = self._spider.plan.links, urls.clean(request.url), request.meta
         if url is None:
             return "redirects to an invalid address"
-        if "fallbacks" in meta or meta.get("is_robotstxt_request"):
-            # The address that the user gave may have moved, but not into the user's own network.
-            if urls.is_local(urlsplit(url)) and not urls.is_local(urlsplit(earlier[0])):
+        # An address that the user gave may have moved, but not into the user's own network.
+        is_start = "fallbacks" in meta
+        if is_start or meta.get("is_robotstxt_request"):
+            if _is_inward(earlier[0], url):
                 return "redirects to a private address"
-            if "fallbacks" in meta:
-                known.sites = {urls.site_of(earlier[0]), urls.site_of(url)}
-                known.is_new(url)
-            return None
-        if urls.site_of(url) not in known.sites:
+        elif urls.site_of(url) not in known.sites:
             return "redirects to another site"
-        if "link" not in meta or meta.get("admitted") == url:  # A sitemap, or a retry.
+        if "link" not in meta or meta.get("admitted") == url:  # Not for a page's sake, or a retry.
             return None
         meta["admitted"] = url
         # Gaining a slash, a scheme or a cookie, a page may come back to an address of its own.
         if urls.identity(url) in {urls.identity(urls.clean(step) or step) for step in earlier}:
             return None
-        return known.refusal(url) or (None if known.is_new(url) else links.REPEAT)
+        return (None if is_start else known.refusal(url)) or (None if known.is_new(url) else links.REPEAT)
 
     def _headers_received(self, headers: Headers, body_length: int | str, request: Request) -> None:
+        if (location := headers.get(b"Location")) and not _is_address(location, request.url):
+            request.meta["dont_redirect"] = True  # Scrapy would raise a ValueError.
         kind = (headers.get(b"Content-Type") or b"").lower()
         large = isinstance(body_length, int) and body_length > _LARGEST_UNTYPED_PAGE
         if "link" in request.meta and (kind.startswith(_BINARY_TYPES) or (large and b"octet-stream" in kind)):
             raise StopDownload(fail=False)
+
+
+def _is_inward(source: str, target: str) -> bool:
+    return urls.is_local(urlsplit(target)) and not urls.is_local(urlsplit(source))
+
+
+def _is_address(location: bytes, base: str) -> bool:
+    try:
+        return urls.clean(urljoin(base, location.decode("latin-1"))) is not None
+    except ValueError:
+        return False

@@ -38,6 +38,8 @@ def charset_of(body: bytes, content_type: str | None = None, url: str | None = N
     """The WHATWG name of the charset that the page is really in."""
     if (bom := encoding.bom_encoding(body)) and bom[0] != _UTF8:
         return bom[0]
+    if body.startswith((b"<\0", b"\0<")):  # UTF-16 that has lost its mark.
+        return "UTF-16LE" if body[0] else "UTF-16BE"
     label = _CHARSET.search(content_type or "")
     served = encoding.resolve_label(label[1]) if label else None
     if served and served.startswith("UTF-16") and b"\0" in body[:100]:

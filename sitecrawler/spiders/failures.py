@@ -1,12 +1,14 @@
-"""Says in plain words why a request gave no page."""
+"""Says in plain words why a request gave no page, and what that means for the crawl."""
 
 import logging
 from typing import NamedTuple
 
-from scrapy import exceptions
+from scrapy import Request, exceptions
+from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from sitecrawler import outcome
+from sitecrawler.crawling import walls
 
 logger = logging.getLogger(__name__)
 
@@ -15,28 +17,49 @@ class Cause(NamedTuple):
     reason: str
     passing: bool = True
     """Another crawl may well get the page."""
+    brief: bool = False
+    """So may this crawl, a little later."""
+    refusal: bool = False
+    """This is how a site that blocks a crawler may answer."""
     no_connection: bool = False
     advice: str = ""
 
 
+class Lost(exceptions.IgnoreRequest):
+    """A middleware could not make a whole page of a response. The message is the reason."""
+
+
+def _unreachable(reason: str, advice: str = "") -> Cause:
+    return Cause(reason, brief=True, refusal=True, no_connection=True, advice=advice)
+
+
 _CAUSES: dict[type[BaseException], Cause] = {
-    exceptions.CannotResolveHostError: Cause("host name not found"),
-    exceptions.DownloadConnectionRefusedError: Cause("connection refused", no_connection=True),
-    exceptions.DownloadTimeoutError: Cause("timed out", no_connection=True),
+    exceptions.CannotResolveHostError: Cause("host name not found", brief=True, refusal=True),
+    exceptions.DownloadConnectionRefusedError: _unreachable("connection refused"),
+    exceptions.DownloadTimeoutError: _unreachable("timed out"),
     exceptions.DownloadCancelledError: Cause("larger than DOWNLOAD_MAXSIZE", passing=False),
-    exceptions.ResponseDataLossError: Cause("cut off by the server"),
+    exceptions.ResponseDataLossError: Cause("cut off by the server", brief=True),
     exceptions.DecompressionError: Cause("damaged compression"),
+    TunnelError: Cause("refused by the proxy", brief=True, refusal=True),
 }
 _BAD_CERTIFICATE = Cause(
     "certificate not trusted", advice=" (-s DOWNLOAD_VERIFY_CERTIFICATES=False crawls without the check)"
 )
+SENT_AWAY = Cause("redirects to a login or captcha page", refusal=True)
+_GONE, _BUSY, _SHUT = {404, 410}, {408, 429, 502, 503, 504}, {401, 403, 405, 407, 418, 451, 500}
+_REWORDED = {"max redirections reached": "redirects without end"}
 
 
-def explain(error: BaseException | None) -> Cause:
+def explain(error: BaseException | None, request: Request | None = None) -> Cause:
     if isinstance(error, HttpError):
-        return Cause(f"HTTP {error.response.status}", passing=error.response.status not in {404, 410})
+        status = error.response.status
+        busy = status in _BUSY
+        return Cause(f"HTTP {status}", status not in _GONE, brief=busy, refusal=busy or status in _SHUT)
     if isinstance(error, exceptions.IgnoreRequest):
-        return Cause(str(error) or "ignored by a middleware", passing=False)
+        if request and _was_sent_to_gate(request):
+            return SENT_AWAY
+        reason = str(error) or "ignored by a middleware"
+        return Cause(_REWORDED.get(reason, reason), passing=isinstance(error, Lost))
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return cause
@@ -44,6 +67,17 @@ def explain(error: BaseException | None) -> Cause:
         logger.info("Download failed: %r", error)
         if any(word in repr(error).lower() for word in ("certificate", "verificationerror")):
             return _BAD_CERTIFICATE
-        return Cause("connection failed", no_connection=True)
+        return _unreachable("connection failed")
     logger.error("Unexpected failure", exc_info=error)
     return Cause(outcome.BUG)
+
+
+def explain_wall(kind: str, asked_for: str) -> Cause:
+    """Most sites link to their login page, and nothing is lost there."""
+    instead = kind != walls.NOT_FOUND and not walls.is_gate(asked_for)
+    return Cause(kind, passing=instead, refusal=instead)
+
+
+def _was_sent_to_gate(request: Request) -> bool:
+    earlier = request.meta.get("redirect_urls")
+    return bool(earlier and walls.is_gate(request.url) and not walls.is_gate(earlier[0]))

@@ -1,9 +1,9 @@
 """Crawls one site, or reads its saved pages, and yields each page to the pipelines."""
 
+import math
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import unquote, urljoin, urlsplit
@@ -12,19 +12,28 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.robotstxt import RobotParser
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sitecrawler import addon, outcome
-from sitecrawler.crawling import links, saved, urls
+from sitecrawler.crawling import doubts, links, urls, walls
+from sitecrawler.crawling.access import Access, with_password
 from sitecrawler.crawling.arguments import Arguments
+from sitecrawler.crawling.copies import COPY
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.plan import Plan
 from sitecrawler.crawling.sitemaps import read_sitemap
 from sitecrawler.crawling.start import WebStart, find_start
 from sitecrawler.items import PageItem
-from sitecrawler.page import Page, parse
+from sitecrawler.middlewares.blocking import BlockingMiddleware
+from sitecrawler.page import Page, PageRefused, decode, parse
+from sitecrawler.rendering.launch import enable_rendering
 from sitecrawler.sites import Site
-from sitecrawler.spiders.failures import explain
+from sitecrawler.sources.entries import Entry, Reading, Unusable
+from sitecrawler.sources.files import saved_entries
+from sitecrawler.sources.url_lists import read_url_list
+from sitecrawler.spiders.failures import Cause, explain, explain_wall
+from sitecrawler.spiders.screening import Screen
 from sitecrawler.template import Options
 
 
@@ -35,6 +44,9 @@ class SiteSpider(Spider):
     site = Site(name)
     arguments: Arguments
     source: WebStart | Path
+    starts: list[WebStart]
+    """Empty for saved pages, and many for a list of addresses."""
+    access: Access
     plan: Plan
 
     @classmethod
@@ -52,21 +64,40 @@ class SiteSpider(Spider):
         by_settings = {"limit": "CLOSESPIDER_PAGECOUNT", "depth": "DEPTH_LIMIT"}
         defaults = {name: settings.getint(setting) or None for name, setting in by_settings.items()}
         spider.arguments = Arguments.read(defaults | cls.site.arguments | given)
-        spider.source = find_start(spider.arguments.url)
+        spider._open_source()
         crawler.signals.connect(spider._robots_parsed, signals.robots_parsed)
         return spider
 
+    def _open_source(self) -> None:
+        """Before the crawl, so that a mistake is refused with nothing written."""
+        given, settings = self.arguments, self.settings
+        self.source = source = find_start(with_password(given.url, "url"))
+        self.starts = [source] if isinstance(source, WebStart) else read_url_list(source) or []
+        self.access = Access.read(self.starts, given.headers, given.cookies, given.proxy)
+        self._screen = Screen(self.crawler, can_render=bool(self.starts) and not given.render)
+        if given.render and not self.starts:
+            raise outcome.InputError("render=true is for web addresses; saved pages are read as they are.")
+        if given.render:
+            enable_rendering(settings)
+        if isinstance(source, Path) and not self.starts:
+            self._entries = saved_entries(source, _reading(settings))
+
     async def start(self) -> AsyncIterator[Any]:
-        if isinstance(self.source, Path):
-            for item in self._saved_pages(self.source):
+        if not self.starts:
+            for item in self._saved_pages():
                 yield item
             return
+        get = self.settings.getint
+        first, *others = self.starts
+        room = get("CONCURRENT_REQUESTS_PER_DOMAIN") * len({start.site for start in self.starts})
         # One more than can be downloading, so that a connection never waits for the spider.
-        window = self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") + 1
-        self.plan = self._new_plan(str(self.source), window)
-        self._named_sitemaps: list[str] = []
-        self._login = _login_meta(self.source)
-        yield self._start_request(self.source.candidates)
+        self.plan = self._new_plan(str(first), min(room, get("CONCURRENT_REQUESTS") or room) + 1)
+        self.plan.doubts.patience = get("SITECRAWLER_TRAP_PATIENCE", doubts.PATIENCE) or math.inf
+        self.plan.add_starts(others)
+        self._named_sitemaps: dict[str, list[str]] = {}
+        yield self._start_request(first.candidates)
+        for start in self.plan.due_starts():
+            yield self._start_request(start.candidates)
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
         self.plan.in_flight -= 1
@@ -82,6 +113,7 @@ class SiteSpider(Spider):
         """In place of `parse`, for a page whose links are known, so that it need not be read again."""
         self.plan.in_flight -= 1
         self._look_for_sitemaps(request.meta, outlinks.url)
+        self._watch.served(outlinks.url)
         self._count_page()
         self.plan.follow_links(outlinks, request.meta["link"])
         return self._due_requests()
@@ -90,15 +122,32 @@ class SiteSpider(Spider):
         given, pages = self.arguments, self.crawler.stats.get_value(outcome.PAGES, 0)
         if pages == given.limit or given.depth is not None or given.allow or given.deny:
             self.crawler.stats.set_value(outcome.PARTIAL, True)
+        self._screen.advise()
+
+    @cached_property
+    def _watch(self) -> BlockingMiddleware:
+        watch = self.crawler.get_downloader_middleware(BlockingMiddleware)
+        assert watch, "The site spider needs BlockingMiddleware"
+        return watch
 
     def _new_plan(self, start_url: str, window: int) -> Plan:
         return Plan(start_url, self.arguments, window, partial(outcome.skip, self.crawler))
 
     def _look_for_sitemaps(self, meta: dict[str, Any], url: str) -> None:
-        if "fallbacks" in meta:
-            for address in self._named_sitemaps or ["/sitemap.xml"]:
-                with suppress(ValueError):
-                    self.plan.add_sitemap(urljoin(url, address))
+        """Once a start address has answered, at `url`."""
+        if "fallbacks" not in meta:
+            return
+        url = urls.clean(url) or url
+        # One of a list's pages may now lead to some portal, which the user did not ask to have crawled.
+        if len(self.starts) == 1 or urlsplit(meta["link"].url).path == "/":
+            self.plan.links.sites.add(urls.site_of(url))
+        if len(self.starts) == 1 and self.access.is_secret and not self.access.is_for(url):
+            outcome.warn(self.crawler, f"The site's headers, cookies and password were not sent to {url}")
+        named = self._named_sitemaps.get(site := urls.site_of(url), ["/sitemap.xml"])
+        self._named_sitemaps[site] = []
+        for address in named:
+            with suppress(ValueError):
+                self.plan.add_sitemap(urljoin(url, address))
 
     def _count_page(self) -> None:
         self.plan.pages += 1
@@ -107,31 +156,51 @@ class SiteSpider(Spider):
     def _read(self, response: Response) -> Page | None:
         link: Link = response.meta["link"]
         page: Page | None = response.meta.pop("page", None)
+        is_start = "fallbacks" in response.meta
         self._look_for_sitemaps(response.meta, response.url)
         if page is None or not isinstance(response, TextResponse):
-            return self._skip(links.NOT_HTML, response.url)
+            return self._skip(response.meta.get("refusal", links.NOT_HTML), response.url)
         if target := links.refresh_target(page):
             self.plan.add_page(target, link)
             return self._skip("forwards to another page", response.url)
-        self._count_page()
-        self.plan.follow(page, link, response.encoding)
-        if "fallbacks" in response.meta and not self.arguments.wants(response.url, unquote(response.url)):
-            return self._skip(links.UNWANTED, response.url)
-        return page
+        reason = self._screen.objection(page)
+        if reason and reason in walls.KINDS:
+            self._lose(link.url, explain_wall(reason, link.url))
+            if is_start:  # A home page may ask for a login, and still lead to open pages.
+                self.plan.follow(page, link, response.encoding)
+            return None
+        self._watch.served(page.url or link.url)
+        reason = reason or self.plan.repetition(page, link)
+        if not reason:
+            self._count_page()
+        if not (reason == COPY and link.from_copy):
+            self.plan.follow(page, link, response.encoding)
+        if is_start and not self.arguments.wants(response.url, unquote(response.url)):
+            reason = reason or links.UNWANTED
+        return self._skip(reason, response.url) if reason else page
 
     def _failed(self, failure: Failure) -> Iterator[Request]:
         self.plan.in_flight -= 1
         request: Request = failure.request  # type: ignore[attr-defined]
-        cause = explain(failure.value)
-        if "fallbacks" not in request.meta:
-            self._skip(cause.reason, request.url)
-            if cause.passing:
-                self.crawler.stats.set_value(outcome.PARTIAL, True)
-            yield from self._due_requests()
-        elif cause.no_connection and request.meta["fallbacks"]:
-            yield self._start_request(request.meta["fallbacks"])
-        else:
+        cause, meta = explain(failure.value, request), request.meta
+        if cause.no_connection and meta.get("fallbacks"):
+            yield self._start_request(meta["fallbacks"])
+        elif "fallbacks" in meta and len(self.starts) == 1:
             outcome.fail(self.crawler, f"Cannot crawl {request.url}: {cause.reason}{cause.advice}.")
+        else:
+            if cause.brief and self.plan.put_off(meta["link"]):
+                self._watch.refused(meta["link"].url, cause)
+                if "admitted" in meta:  # So that its redirect is no repeat next time.
+                    self.plan.links.forget(meta["admitted"])
+            else:
+                self._lose(meta["link"].url, cause)
+            yield from self._due_requests()
+
+    def _lose(self, url: str, cause: Cause) -> None:
+        self._skip(cause.reason, url)
+        if cause.passing:
+            self.crawler.stats.set_value(outcome.PARTIAL, True)
+        self._watch.refused(url, cause)
 
     def _parse_sitemap(self, response: Response) -> Iterator[Request]:
         pages, sitemaps = read_sitemap(response.body)
@@ -143,10 +212,17 @@ class SiteSpider(Spider):
 
     def _after_sitemap(self, failure: Failure | None = None) -> Iterator[Request]:
         self.plan.reading_sitemap = False
+        if failure:
+            url, cause = failure.request.url, explain(failure.value)  # type: ignore[attr-defined]
+            if cause.brief or not url.endswith("/sitemap.xml"):  # That one is only a guess.
+                self._lose(url, Cause(f"sitemap: {cause.reason}", cause.passing))
         return self._due_requests()
 
-    def _robots_parsed(self, robotparser: RobotParser) -> None:
-        self._named_sitemaps += robotparser.sitemaps()
+    def _robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
+        if named := list(robotparser.sitemaps()):
+            self._named_sitemaps.setdefault(urls.site_of(urls.clean(request.url) or request.url), []).extend(
+                named
+            )
 
     def _start_request(self, candidates: tuple[str, ...]) -> Request:
         self.plan.in_flight += 1
@@ -156,55 +232,51 @@ class SiteSpider(Spider):
 
     def _request(self, link: Link) -> Request:
         headers = {"Referer": link.referrer} if link.referrer else None
-        meta = {"link": link, "anchor": link.anchor, **self._login}
+        meta = {"link": link, "anchor": link.anchor, "playwright": self.arguments.render}
         return Request(
             link.url, self.parse, headers=headers, meta=meta, errback=self._failed, dont_filter=True
         )
 
     def _due_requests(self) -> Iterator[Request]:
-        if url := self.plan.due_sitemap():
-            meta = {"dont_parse": True, **self._login}
+        plan = self.plan
+        if url := plan.due_sitemap():
+            meta = {"dont_parse": True}
             yield Request(url, self._parse_sitemap, meta=meta, errback=self._after_sitemap, dont_filter=True)
-        yield from map(self._request, self.plan.due_links())
-        self.crawler.stats.set_value(outcome.WAITING, self.plan.waiting)
+        yield from (self._start_request(start.candidates) for start in plan.due_starts())
+        yield from map(self._request, plan.due_links())
+        self.crawler.stats.set_value(outcome.WAITING, plan.waiting)
 
-    def _saved_pages(self, root: Path) -> Iterator[PageItem]:
+    def _saved_pages(self) -> Iterator[PageItem]:
         stats = self.crawler.stats
-        files = saved.saved_files(root, lambda error: self._skip("cannot be read", error.filename))
-        files = saved.sample_first(
-            files, self.settings.getint("SITECRAWLER_SAMPLE_SIZE", Options().sample_size)
-        )
-        for number, path in enumerate(files, 1):
+        for entry in self._entries:
             if stats.get_value(outcome.PAGES) == self.arguments.limit is not None:
+                stats.set_value(outcome.WAITING, entry.after + 1)
                 return
-            stats.set_value(outcome.WAITING, len(files) - number)
-            if page := self._saved_page(path):
+            stats.set_value(outcome.WAITING, entry.after)
+            if page := self._saved_page(entry):
                 stats.inc_value(outcome.PAGES)
                 yield PageItem(page)
 
-    def _saved_page(self, path: Path) -> Page | None:
-        url = path.as_uri()
+    def _saved_page(self, entry: Entry) -> Page | None:
+        url = entry.url
         if not self.arguments.wants(url, unquote(url)):
             return self._skip(links.UNWANTED, url)
         try:
-            status = path.stat()
-            if 0 < self.settings.getint("DOWNLOAD_MAXSIZE") < status.st_size:
-                return self._skip("larger than DOWNLOAD_MAXSIZE", url)
-            body = path.read_bytes()
-        except OSError:
-            return self._skip("cannot be read", url)
-        if saved.is_binary(body) or not (path.suffix.lower() in saved.HTML_SUFFIXES or saved.is_html(body)):
-            return self._skip(links.NOT_HTML, url)
-        return parse(body, url, fetched=datetime.fromtimestamp(status.st_mtime, UTC))
+            body, fetched, content_type = entry.read()
+            page = parse(decode(body, content_type, url), url, fetched=fetched)
+        except (Unusable, PageRefused) as error:
+            self._lose(url, Cause(str(error), passing=isinstance(error, Unusable) and error.lost))
+            return None
+        reason = self._screen.objection(page)
+        return self._skip(reason, url) if reason else page
 
     def _skip(self, reason: str, url: str) -> Page | None:
         outcome.skip(self.crawler, reason, urls.clean(url) or url)
         return None
 
 
-def _login_meta(start: WebStart) -> dict[str, str]:
-    """On each request rather than in the settings, which Scrapy writes to the log."""
-    if not start.credentials:
-        return {}
-    user, password = start.credentials
-    return {"http_user": user, "http_pass": password, "http_auth_domain": urlsplit(str(start)).netloc}
+def _reading(settings: BaseSettings) -> Reading:
+    sample_size = Options().sample_size
+    with suppress(ValueError):  # The learning pipeline names that mistake.
+        sample_size = settings.getint("SITECRAWLER_SAMPLE_SIZE", sample_size)
+    return Reading(settings.getint("DOWNLOAD_MAXSIZE"), sample_size)

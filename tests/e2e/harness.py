@@ -3,10 +3,14 @@
 import csv
 import json
 import os
+import resource
+import socket
+import struct
 import subprocess
 import sys
 import threading
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,6 +21,7 @@ from data.demo_sites import MAKERS, MATERIALS
 
 ROOT = Path(__file__).parents[2]
 TIMEOUT = 60
+RESET = object()
 
 
 @dataclass
@@ -34,10 +39,14 @@ class Hit(NamedTuple):
     path: str
     time: float
     headers: dict
+    body: bytes = b""
 
 
 class Server(ThreadingHTTPServer):
-    """`pages` maps a path to a body, a Reply, or a function from the Hit to either."""
+    """`pages` maps a path to a body, a Reply, or a function from the Hit to either.
+
+    "*" stands for every other path, and RESET breaks the connection in place of an answer.
+    """
 
     request_queue_size = 64
 
@@ -64,10 +73,15 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        hit = Hit(self.path, time.monotonic(), dict(self.headers))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        hit = Hit(self.path, time.monotonic(), dict(self.headers), sent)
         self.server.hits.append(hit)
-        reply = self.server.pages.get(self.path, Reply(status=404))
+        reply = self.server.pages.get(self.path, self.server.pages.get("*", Reply(status=404)))
         reply = reply(hit) if callable(reply) else reply
+        if reply is RESET:
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.close_connection = True
+            return self.connection.close()
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
@@ -78,6 +92,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         with suppress(ConnectionError):
             self.wfile.write(body)
+        return None
+
+    do_POST = do_GET
 
     def log_message(self, *_):
         pass
@@ -151,6 +168,23 @@ def finish(process):
     finally:
         process.kill()
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def capped(megabytes=700, seconds=20):
+    """Streams for a process that is killed if it takes more memory or CPU time than this."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+
+    return {"preexec_fn": cap}
+
+
+def gzip_bomb(start=b"", megabytes=1024):
+    """Gzip data that expands to `start` and then spaces. It repeats one compressed block, and has no end."""
+    packer = zlib.compressobj(wbits=31)
+    head = packer.compress(start) + packer.flush(zlib.Z_FULL_FLUSH)
+    return head + (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)) * megabytes
 
 
 def wait_until(condition):

@@ -1,0 +1,1 @@
+"""`-a render=true`: runs each page's scripts in Chromium. Only launch.py imports without the render extra."""

@@ -1,0 +1,165 @@
+"""The crawl goes on, each lost page is counted with its reason, and a site that blocks is a failure."""
+
+import gzip
+import time
+
+import pytest
+
+from tests.e2e.harness import (
+    RESET,
+    Reply,
+    capped,
+    catalogue,
+    finish,
+    gzip_bomb,
+    hub,
+    item,
+    item_paths,
+    redirect,
+)
+
+CAPTCHA = "<title>Security check</title><h1>Are you a robot?</h1><div class=g-recaptcha></div>"
+LOGIN = "<title>Sign in</title><form><label>E-mail:</label><input><label>Password:</label><input></form>"
+
+
+def with_pages(site, pages):
+    site.pages |= pages | {"/": site.pages["/"] + hub(*pages)}
+    return site
+
+
+def test_broken_answers(project, serve):
+    zipped = {"Content-Encoding": "gzip"}
+    pages = {
+        "/slow": lambda hit: time.sleep(5) or item(90),
+        "/reset": RESET,
+        "/cut": Reply(item(91), headers={"Content-Length": 9999, "Connection": "close"}),
+        "/cut-gzip": Reply(gzip.compress(item(92, padding=99).encode())[:-40], headers=zipped),
+        "/not-gzip": Reply(b"\x1f\x8b\x08" + bytes(range(99)), headers=zipped),
+        "/ping": redirect("/pong"),
+        "/nowhere": redirect("http://[/"),
+        "/picture": b"\x89PNG\r\n\x1a\n\0\0" + bytes(range(256)),
+        "/blank": " \r\n",
+    }
+    site = with_pages(serve(catalogue(5) | {"/pong": redirect("/ping")}), pages)
+    summary = project.crawl(site.url, "-s", "DOWNLOAD_TIMEOUT=2", "-s", "RETRY_TIMES=0")
+    assert project.row_paths() == item_paths(5)
+    for line in (
+        "1  timed out",
+        "1  connection failed",
+        "1  cut off by the server",
+        "2  damaged compression",
+        "1  redirects without end",
+        "1  HTTP 302",
+        "1  not an HTML page",
+        "1  no text on the page",
+    ):
+        assert line in summary
+
+
+def test_oversized_pages_are_refused_under_a_cap_on_memory(project, serve):
+    pages = {
+        "/bomb": Reply(gzip_bomb(b"<html>"), headers={"Content-Encoding": "gzip"}),
+        "/huge": Reply(headers={"Content-Length": 2**40}),
+        "/tags": "<i>" * 1_100_000,
+    }
+    site = with_pages(serve(catalogue(5) | {"/sitemap.xml": gzip_bomb(b"<urlset>")}), pages)
+    summary = project.crawl(site.url, streams=capped())
+    assert project.row_paths() == item_paths(5)
+    assert "2  larger than DOWNLOAD_MAXSIZE" in summary
+    assert "1  more than 1,000,000 tags" in summary
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_burst_of_refusals_loses_no_page(project, serve, status):
+    def page(hit):
+        busy = 5 < len(site.paths) <= 25
+        return Reply(status=status, headers={"Retry-After": "0"}) if busy else item(int(hit.path[6:]))
+
+    site = serve(catalogue(12) | dict.fromkeys(item_paths(12), page))
+    assert str(status) not in project.crawl(site.url).replace(str(site.server_port), "").split("Field")[0]
+    assert project.row_paths() == sorted(item_paths(12))
+
+
+def test_a_crawl_waits_out_an_outage(project, serve):
+    outage = []
+
+    def page(hit):
+        if len(site.paths) > 6 and not outage:
+            outage.append(hit.time + 1.5)
+        return RESET if outage and hit.time < outage[0] else item(int(hit.path[6:]))
+
+    site = serve(catalogue(60) | dict.fromkeys(item_paths(60), page))
+    project.crawl(site.url)
+    assert project.row_paths() == sorted(item_paths(60))
+
+
+def test_walls_served_as_pages_reach_neither_the_model_nor_the_rows(project, serve):
+    walls = ["<h1>Page not found</h1>", "<h1>系统繁忙，请稍后再试</h1>", LOGIN, CAPTCHA]
+    pages = {f"/item/{n}": walls[n % 4] for n in range(30, 50)}
+    site = with_pages(serve(catalogue(30)), pages)
+    site.pages["/item/0"] = item(0).replace("Thing 0", "Access Denied")
+    summary = project.crawl(site.url)
+    assert project.row_paths() == sorted(item_paths(30))
+    assert {name for row in project.rows() for name in row["fields"]} == {"Maker", "Material", "Weight"}
+    assert "Password" not in project.models[0].read_text()
+    for reason in ("a 'not found' page", "an error page", "a login page", "a captcha"):
+        assert f"5  {reason}" in summary
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason", "served"),
+    [
+        (Reply(status=403), "HTTP 403", 20),
+        (Reply(status=403), "HTTP 403", 192),
+        (CAPTCHA, "a captcha", 20),
+        (redirect("/login"), "login", 20),
+        (RESET, "connection failed", 20),
+    ],
+)
+def test_a_site_that_starts_blocking_fails_the_crawl(project, serve, answer, reason, served):
+    tickets = iter(range(10_000))
+    site = serve(catalogue(200) | {"/login": LOGIN})
+    site.pages |= dict.fromkeys(
+        item_paths(200), lambda hit: item(int(hit.path[6:])) if next(tickets) < served else answer
+    )
+    (project.folder / "out.jsonl").write_text("earlier")
+    result = finish(project.start_crawl(site.url, "-s", "SITECRAWLER_OUTAGE_SECONDS=1"))
+    assert result.returncode == 1
+    assert "has started to refuse" in (error := result.stderr.splitlines()[-1])
+    assert reason in error
+    assert (project.folder / "out.jsonl").read_text() == "earlier"
+    assert len(project.rows("out.partial.jsonl")) == served
+    assert len(set(site.paths)) < served + 40
+
+
+def test_a_members_area_is_not_a_block(project, serve):
+    site = with_pages(serve(catalogue(5)), {f"/members/{n}": Reply(status=403) for n in range(60)})
+    assert "60  HTTP 403" in project.crawl(site.url)
+    assert project.row_paths() == item_paths(5)
+
+
+def test_broken_sitemaps_give_what_they_can(project, serve):
+    site = serve(catalogue(7) | {"/": "<p>Welcome"})
+
+    def entries(*numbers):
+        return "".join(f"<url><loc>\n {site.origin}/item/{number} </loc></url>" for number in numbers)
+
+    laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+    maps = {
+        "/cut.xml": f"<urlset>{entries(0)}<url><loc>{site.origin}/it",
+        "/cut.xml.gz": gzip.compress(f"<urlset>{entries(1)}{entries(1) * 5000}</urlset>".encode())[:-20],
+        "/notice.xml": f"<b>Warning</b>: line 3<br>\n<?xml version='1.0'?><urlset>{entries(2)}</urlset>",
+        "/wide.xml": f"<?xml version='1.0' encoding='UTF-16'?><urlset>{entries(3)}</urlset>".encode("utf-16"),
+        "/bare.xml": f"<urlset><url><loc>{site.origin}/view?a=1&b=2</loc></url>{entries(4)}</urlset>",
+        "/list.txt": f"# Ours\r\n{site.origin}/item/5\r\n",
+        "/laughs.xml": f'<!DOCTYPE a [<!ENTITY e0 "ha">{laughs}]><urlset><url><loc>&e12;</loc></url>',
+        "/gone.xml": Reply(status=500),
+        "/index.xml": "",
+    }
+    listed = "".join(f"<sitemap><loc>{site.origin}{path}</loc></sitemap>" for path in maps)
+    site.pages |= maps | {"/index.xml": f"<sitemapindex>{listed}</sitemapindex>", "/view?a=1&b=2": item(6)}
+    site.pages["/robots.txt"] = f"Sitemap: {site.origin}/index.xml"
+    summary = project.crawl(site.url, streams=capped(), deny="/$")
+    assert project.row_paths() == [*item_paths(6), "/view?a=1&b=2"]
+    assert "1  sitemap: HTTP 500" in summary
+    assert site.paths.count("/index.xml") == 1
