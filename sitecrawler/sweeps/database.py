@@ -23,7 +23,6 @@ SETTING = "SITECRAWLER_STORE"
 BUSY_SECONDS = 600
 # Both ends give up on a silent peer after about a minute. That frees the locks of a machine that vanished.
 _KEEPALIVE = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
-_MIGRATION_LOCK = 0x53495445
 
 
 class StoreError(Exception):
@@ -50,7 +49,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
         self.name = str(self.file or url.set(drivername="postgresql", query={}))  # Without the password.
-        self._file_locks: list[Any] = []
+        self._locks: dict[str, Any] = {}
         with self.errors():
             self._connection = self._sqlite(url, self.file) if self.file else self._postgresql(url)
             try:
@@ -62,19 +61,22 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
-        while self._file_locks:
-            self._file_locks.pop().release()
+        for lock in filter(None, self._locks.values()):
+            lock.release()
 
-    def execute(self, statement: Executable, values: Any = None) -> CursorResult[Any]:
+    def execute(self, statement: Executable, values: Any = None) -> CursorResult[*tuple[Any, ...]]:
         with self.errors():
             return self._connection.execute(statement, values)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, lock: str | None = None) -> Iterator[None]:
+        """Those with the same `lock` take turns, as all do in SQLite."""
         with self.errors():
             # Immediate, since SQLite would not wait for the write lock once it had read.
             self._connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else "BEGIN")
             try:
+                if lock and not self.file:
+                    self.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _number(lock)})
                 yield
                 self._connection.exec_driver_sql("COMMIT")
             except BaseException:
@@ -84,18 +86,19 @@ class Database:
 
     def try_lock(self, name: str) -> bool:
         """Takes a lock that every user of this store sees, until `close` or the death of the process."""
-        digest = hashlib.blake2b(name.encode(), digest_size=8).digest()
+        if name in self._locks:
+            return True
         if not self.file:
-            key = {"key": int.from_bytes(digest, signed=True)}
-            return bool(self.execute(text("SELECT pg_try_advisory_lock(:key)"), key).scalar())
+            if self.execute(text("SELECT pg_try_advisory_lock(:key)"), {"key": _number(name)}).scalar():
+                self._locks[name] = None
+            return name in self._locks
         from filelock import FileLock, Timeout
 
         with self.errors(), suppress(Timeout):
-            lock = FileLock(self.file.with_name(f"{self.file.name}-locks") / digest.hex())
+            lock = FileLock(self.file.with_name(f"{self.file.name}-locks") / f"{abs(_number(name)):x}")
             lock.acquire(blocking=False)
-            self._file_locks.append(lock)
-            return True
-        return False
+            self._locks[name] = lock
+        return name in self._locks
 
     def lock(self, name: str, patience: float) -> bool:
         deadline = time.monotonic() + patience
@@ -144,12 +147,14 @@ class Database:
 
         config = Config(attributes={"connection": self._connection})
         config.set_main_option("script_location", "sitecrawler.sweeps:migrations")
-        with self.transaction():
-            if not self.file:
-                self._connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+        with self.transaction(lock="migration"):
             if (self._revision() or "") > REVISION:
                 raise StoreError(f"The store {self.name} was written by a newer sitecrawler.")
             upgrade(config, "head")
+
+
+def _number(lock: str) -> int:
+    return int.from_bytes(hashlib.blake2b(lock.encode(), digest_size=8).digest(), signed=True)
 
 
 def _connect(url: URL, options: dict[str, Any]) -> Connection:

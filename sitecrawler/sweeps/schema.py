@@ -74,6 +74,7 @@ def _page_columns() -> list[Column[Any]]:
         Column("etag", Text),
         Column("modified", Text),
         Column("title", Text),
+        Column("anchor", Json),
         Column("story", Text),
         Column("links", LargeBinary),
     ]
@@ -105,8 +106,6 @@ sweeps = Table(
     Column("error", Json),
     Column("model", Integer),
     Column("recipe", Text),
-    Column("scope", Text),
-    Column("strain", Integer, nullable=False),
 )
 
 # One row for each version of a record. It holds from sweep `since` up to, but not in, sweep `until`.
@@ -143,7 +142,7 @@ models = Table(
     Column("saved", Moment, nullable=False),
     Column("reason", Text, nullable=False),
     Column("options", Text, nullable=False),
-    Column("model", Json, nullable=False),
+    Column("model", Text, nullable=False),
 )
 
 # What the last sweep to reach each page found there.

@@ -8,6 +8,7 @@ with Store.open(settings) as store:
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -57,10 +58,6 @@ class Sweep:
     model: int | None = None
     recipe: str | None = None
     """A digest of what, apart from the page and the model, decides a record."""
-    scope: str | None = None
-    """A digest of the start address and the limits."""
-    strain: int = 0
-    """New pages that were read with a type from a short sample, since that was learned."""
 
     @property
     def has_records(self) -> bool:
@@ -154,14 +151,16 @@ class Store:
     def changes(self, site: str, sweep: int, limit: int | None = None) -> Iterator[Change]:
         """What that sweep found, against the one before it. A changed record has a row for each field."""
         table = schema.changes
-        columns = select(*table.c[Change._fields]).where(table.c.site == site, table.c.sweep == sweep)
-        given = 0
-        while size := _BATCH if limit is None else min(_BATCH, limit - given):
-            query = columns.where(table.c.number >= given).order_by(table.c.number).limit(size)
-            if not (rows := self.database.execute(query).all()):
-                return
-            yield from (Change(*row) for row in rows)
-            given += len(rows)
+        found = select(table.c.number, *table.c[Change._fields]).filter_by(site=site, sweep=sweep)
+
+        def read() -> Iterator[Change]:
+            last = -1
+            query = found.order_by(table.c.number).limit(_BATCH)
+            while rows := self.database.execute(query.where(table.c.number > last)).all():
+                yield from (Change(*row[1:]) for row in rows)
+                last = rows[-1].number
+
+        return islice(read(), limit)
 
     def model_versions(self, site: str) -> list[ModelVersion]:
         table = schema.models
@@ -170,10 +169,24 @@ class Store:
 
     def model(self, site: str, version: int, options: Options | None = None) -> SiteModel:
         query = select(schema.models.c.model).filter_by(site=site, version=version)
+        name = f"Version {version} of the model of {site} in {self.database.name}"
         try:
-            return SiteModel.from_json(self.database.execute(query).scalar_one(), options)
+            return SiteModel.from_json(self.database.execute(query).scalar_one(), options, name=name)
         except ModelError as error:
-            raise InputError(f"Model {version} of {site} in {self.database.name}: {error}") from None
+            raise InputError(str(error)) from None
+
+    def open_sweep(self, site: str) -> Sweep:
+        """The site's unfinished sweep, or else a new one."""
+        with self.database.transaction(lock=f"numbering {site}"):
+            last = self.sweeps(site, last=1)
+            if last and last[0].status == "unfinished":
+                return last[0]
+            self.add(sweep := Sweep(site, last[0].number + 1 if last else 1))
+            return sweep
+
+    def clear_journal(self, site: str) -> None:
+        for table in (schema.visits, schema.drafts):
+            self.database.execute(table.delete().filter_by(site=site))
 
     def add(self, sweep: Sweep) -> None:
         self.database.execute(schema.sweeps.insert(), asdict(sweep))

@@ -25,7 +25,7 @@ def _page() -> list[Column[Any]]:
     return [
         *_keys(Text, "site key"),
         *_required(Text, "url state"),
-        *_optional(Text, "recipe digest etag modified title story"),
+        *_optional(Text, "recipe digest etag modified title anchor story"),
         *_optional(LargeBinary, "links"),
     ]
 
@@ -38,9 +38,9 @@ def upgrade() -> None:
         *_required(Text, "status"),
         *_required(DateTime, "started"),
         *_optional(DateTime, "ended dispatched"),
-        *_required(Integer, "starts pages unchanged rows new changed removed strain"),
+        *_required(Integer, "starts pages unchanged rows new changed removed"),
         *_required(Text, "columns dropped filled notes warnings"),
-        *_optional(Text, "error delivery recipe scope"),
+        *_optional(Text, "error delivery recipe"),
         *_optional(Integer, "model"),
     )
     op.create_table(

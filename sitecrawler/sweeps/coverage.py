@@ -1,0 +1,168 @@
+"""Judges how much of its site a sweep has seen, and so which records it may call removed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from sitecrawler.crawling.links import Outlinks
+from sitecrawler.sweeps.ledger import Ledger
+from sitecrawler.sweeps.store import StoreError
+from sitecrawler.sweeps.visits import Visit, key_of, unpack_links
+
+# A robot check or a maintenance notice has hardly more links than this.
+STAND_IN_LINKS = 5
+# This many pages that now redirect to one address have met a login or a check; they have not moved there.
+WALL_PAGES = 3
+# With this many known pages failing, and more than were read, the rest are not worth the site's trouble.
+SHUT_OUT_PAGES = 100
+# When this share of the records drop out of the links and nothing replaces them, the site's lists are broken.
+UNBELIEVABLE_LOSS = 0.75
+FEWEST_DOUBTED = 5
+
+ACCEPT = "If the site has really changed so, run once with --accept-losses."
+_READ = frozenset({"same", "touched", "read", "reread"})
+
+
+@dataclass
+class Verdict:
+    fresh: dict[str, Visit | None] = field(default_factory=dict)
+    """The keys of the drafts to publish, each with its page unless it is a card."""
+    removed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    """Records that end although their pages may be there: sites.toml no longer asks for them."""
+    kept: int = 0
+    """Records that stand although this sweep could not confirm them."""
+    is_complete: bool = False
+    error: str | None = None
+
+
+class Coverage:
+    def __init__(self, ledger: Ledger, *, cards: bool, is_saved: bool, accepts_losses: bool) -> None:
+        self._ledger, self._cards, self._is_saved = ledger, cards, is_saved
+        self.is_wary = not accepts_losses
+        self.is_limited = False
+        self.has_gaps = False
+        """Something failed that may have hidden links, other than a known page."""
+        self.store_error: StoreError | None = None
+        self.unwanted: set[str] = set()
+        self.read = ledger.resumed
+        self._unread = 0
+        self._redirected: list[tuple[Visit, str, str | None]] = []
+
+    def redirected(self, visit: Visit, target: str, title: str | None) -> None:
+        """A known page now leads elsewhere. The query is left out, since it names the page to return to."""
+        self._redirected.append((visit, target.partition("?")[0], title))
+
+    def is_stand_in(self, known: Visit, visit: Visit, outlinks: Outlinks) -> bool:
+        """Whether a notice has taken the place of a page of links: another title, and none of those links.
+
+        The learner judges a page that had values to lose.
+        """
+        if (
+            not (self.is_wary and known.links)
+            or known.title == visit.title
+            or len(outlinks.anchors) > STAND_IN_LINKS
+        ):
+            return False
+        before = unpack_links(known.links).anchors.keys() - {"/"}
+        if not before or not before.isdisjoint(outlinks.anchors):
+            return False
+        record = None if self._cards else self._ledger.last_record(known.url)
+        return not record or not (record.text or len(record.fields) > 1)
+
+    def is_shut_out(self) -> bool:
+        """Counts one more known page that could not be read."""
+        self._unread += 1
+        return self.is_wary and self._unread >= max(SHUT_OUT_PAGES, self.read + 1)
+
+    def has_failures(self) -> bool:
+        return self.has_gaps or any(visit.news == "unread" for visit in self._ledger.visits.values())
+
+    def failure(self, skipped: dict[str, int]) -> str:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in list(skipped.items())[:3])
+        return f"Most of the site could not be read{f' ({reasons})' if reasons else ''}. {ACCEPT}"
+
+    def missing(self) -> list[str]:
+        """The URLs of the records that no visit has accounted for."""
+        seen = {key_of(visit.url) for visit in self._ledger.visits.values() if visit.news != "moved"}
+        return [url for key, url in self._ledger.records.items() if key not in seen]
+
+    def is_worth_asking(self) -> bool:
+        """A limit is a promise to the site, and a site that has shut the sweep out is left alone."""
+        self._find_walls()
+        return not self.is_limited and not (self.has_failures() and len(self.missing()) > self.read)
+
+    def verdict(self, skipped: dict[str, int], *, is_recast: bool) -> Verdict:
+        """`is_recast` says that sites.toml now makes other rows of the same pages."""
+        self._find_walls()
+        ledger, verdict = self._ledger, Verdict()
+        pages = self._pages()
+        verdict.is_complete = not (self.is_limited or (self.is_wary and self.has_failures()))
+        torn = self._torn_stories(pages, verdict.is_complete)
+        for key in ledger.drafts:
+            visit = None if self._cards else pages.get(key)
+            if self._cards or (visit and visit.news in _READ and not (visit.story and visit.story in torn)):
+                verdict.fresh[key] = visit
+        confirmed, unreached = len(verdict.fresh), []
+        for key, url in ledger.records.items():
+            if key in verdict.fresh:
+                continue
+            visit = pages.get(key) or (pages.get(key_of(url)) if self._cards or is_recast else None)
+            if visit and visit.news == "gone":
+                verdict.removed.append(key)
+            elif visit and visit.news in {"same", "touched"}:
+                confirmed += 1
+            elif url in self.unwanted or (visit and self._gives_no_row(visit, torn, is_recast)):
+                verdict.left_out.append(key)
+            elif visit and visit.news != "moved" and self.is_wary and not self._cards:
+                verdict.kept += 1
+            else:
+                unreached.append(key)
+        doubted = verdict.kept + (0 if verdict.is_complete or self.is_limited else len(unreached))
+        if self.is_wary and doubted > confirmed + len(verdict.removed):
+            verdict.error = self.failure(skipped)
+        elif verdict.is_complete and self._is_unbelievable(len(unreached), verdict):
+            verdict.error = (
+                f"No link leads to {len(unreached):,} of {len(ledger.records):,} records. {ACCEPT}"
+            )
+        elif not confirmed and (self.is_wary or not ledger.records):
+            reasons = "; ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+            verdict.error = f"No page gave a row{f' ({reasons})' if reasons else ''}."
+        if verdict.is_complete:
+            verdict.removed += unreached
+        else:
+            verdict.kept += len(unreached)
+        return verdict
+
+    def _pages(self) -> dict[str, Visit]:
+        """By where each visit led. An address that moved gives way to the page that it moved to."""
+        visits = sorted(self._ledger.visits.values(), key=lambda visit: visit.news in _READ)
+        return {key_of(visit.url): visit for visit in visits}
+
+    def _gives_no_row(self, visit: Visit, torn: set[str], is_recast: bool) -> bool:
+        if visit.news not in _READ:
+            return False
+        is_later_part = bool(visit.story) and visit.story not in torn
+        return is_later_part or is_recast or (visit.news == "reread" and visit.state == "no row")
+
+    def _torn_stories(self, pages: dict[str, Visit], is_complete: bool) -> set[str]:
+        """Known articles of which a part was not read. What is left of them must not replace the whole."""
+        seen = self._ledger.visits
+        return {
+            story
+            for key, story in self._ledger.known_stories().items()
+            if (seen[key].news == "unread" if key in seen else not is_complete and key not in pages)
+        }
+
+    def _is_unbelievable(self, unreached: int, verdict: Verdict) -> bool:
+        records = self._ledger.records
+        is_most = unreached >= max(FEWEST_DOUBTED, UNBELIEVABLE_LOSS * len(records))
+        new = sum(key not in records for key in verdict.fresh)
+        return self.is_wary and not self._is_saved and is_most and 2 * new < unreached
+
+    def _find_walls(self) -> None:
+        counts = Counter((target, title) for _, target, title in self._redirected)
+        walls = {target for (target, _), count in counts.items() if count >= WALL_PAGES and self.is_wary}
+        for visit, target, _ in self._redirected:
+            if target in walls and (known := self._ledger.known(visit.key)):
+                known.news = "unread"
+                self._ledger.note(known)

@@ -1,0 +1,107 @@
+"""`scrapy sweep`: several sites, schedules, locks and mistakes."""
+
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from datetime import timedelta
+
+from tests.e2e.harness import ROOT, Reply, finish, read_rows, wait_until
+from tests.sweeps.kit import shelves
+
+YEARLY = "0 3 1 1 *"
+
+
+def age(project, site, days):
+    with project.store() as store:
+        for sweep in store.sweeps(site):
+            store.update(replace(sweep, ended=sweep.ended - timedelta(days=days)))
+
+
+def test_sites_run_side_by_side_and_one_failure_stops_no_other(project, serve):
+    together = threading.Barrier(2, timeout=30)
+
+    def home(hit):
+        together.wait()
+        return shelves(12)["/"]
+
+    one, two = (serve(shelves(12) | {"/": home}) for _ in range(2))
+    (project.data / "locked.csv").mkdir()
+    project.name_sites(
+        down=serve({"/": Reply(status=500)}),
+        one=one,
+        two={"url": two, "feeds": ["locked.csv"]},
+        gone={"url": "pages"},
+    )
+    printed = project.sweep(code=1)
+    assert "Error: down: Cannot crawl" in printed
+    assert "Error: gone: 'pages' is not a web address" in printed
+    assert "Error: two: Cannot write" in printed
+    assert len(project.records("one")) == len(project.records("two")) == 12
+
+    (project.data / "locked.csv").rmdir()
+    two.hits.clear()
+    project.sweep("--due")
+    assert len(read_rows(project.data / "locked.csv")) == 12
+    assert not two.hits
+
+
+def test_due_and_watch_catch_up_once(project, serve):
+    late, fresh, unplanned, added = (serve(shelves(12)) for _ in range(4))
+    sites = {
+        "late": {"url": late, "schedule": YEARLY, "timezone": "Asia/Shanghai"},
+        "fresh": {"url": fresh, "schedule": YEARLY},
+        "unplanned": unplanned,
+    }
+    project.name_sites(**sites)
+    assert project.sweep("--due", "-L", "ERROR") == ""
+    assert not unplanned.hits
+    assert project.sweep("--due") == ""
+
+    age(project, "late", days=3 * 366)
+    watcher = project.start_sweep("--watch")
+    try:
+        wait_until(lambda: len(project.sweeps("late")) == 2 and project.last("late").delivery == "done")
+        project.name_sites(**sites, added={"url": added, "schedule": YEARLY})
+        wait_until(lambda: project.sweeps("added") and project.last("added").delivery == "done")
+    finally:
+        watcher.terminate()
+    assert finish(watcher).returncode == 0
+    assert [len(project.sweeps(name)) for name in ("late", "fresh", "unplanned", "added")] == [2, 1, 0, 1]
+
+
+def test_two_sweeps_of_a_site_never_overlap(project, serve):
+    release = threading.Event()
+    site = serve(shelves(12) | {"/": lambda hit: release.wait(60) and shelves(12)["/"]})
+    project.name_sites(shop={"url": site, "schedule": YEARLY})
+    first = project.start_sweep()
+    wait_until(lambda: site.paths)
+    by_hand, by_cron = project.start_sweep(), project.start_sweep("--due")
+    by_hand, by_cron = finish(by_hand), finish(by_cron)
+    release.set()
+    assert (by_hand.returncode, by_hand.stderr) == (1, "Error: shop is already being swept.\n")
+    assert (by_cron.returncode, by_cron.stderr) == (0, "")
+    assert finish(first).returncode == 0
+    assert sorted(site.paths) == sorted(site.pages)
+
+
+def test_a_mistake_stops_everything_before_it_starts(project, serve):
+    site = serve(shelves(12))
+    project.name_sites(good=site, bad={"url": site, "schedule": "0 25 * * *"})
+    assert "[sites.bad]: schedule '0 25 * * *'" in project.sweep(code=2)
+    assert not site.hits
+    result = project.run("export", "good")
+    assert (result.returncode, result.stderr) == (
+        2,
+        "Error: Nothing has been swept yet: run `scrapy sweep` first.\n",
+    )
+    assert not list(project.data.glob("store*"))
+
+
+def test_a_plain_crawl_imports_neither_the_store_nor_celery(project, serve):
+    site = serve(shelves(12))
+    command = [sys.executable, "-X", "importtime", "-m", "scrapy", "crawl", "site", "-a", f"url={site.url}"]
+    command += ["-s", f"SITECRAWLER_DATA_DIR={project.data}", "-s", "AUTOTHROTTLE_ENABLED=False"]
+    imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    assert "sitecrawler.crawling.plan" in imports
+    assert not [name for name in ("sqlalchemy", "alembic", "celery", "sitecrawler.sweeps") if name in imports]

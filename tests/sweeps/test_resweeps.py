@@ -1,0 +1,57 @@
+"""A re-sweep does, and stores, only what the changes need."""
+
+from email.utils import formatdate
+
+from tests.e2e.harness import Reply, item, redirect
+from tests.sweeps.kit import shelf, shelves, with_etag
+
+LONG_AGO = "Mon, 01 Jan 2024 00:00:00 GMT"
+
+
+def with_date(body):
+    return lambda hit: (
+        Reply(status=304)
+        if "If-Modified-Since" in hit.headers
+        else Reply(body, headers={"Last-Modified": LONG_AGO})
+    )
+
+
+def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve):
+    pages = shelves(120)
+    tagged = serve({path: with_etag(body) for path, body in pages.items()})
+    dated = serve({path: with_date(body) for path, body in shelves(20).items()})
+    silent = serve(shelves(20))
+    # Its date cannot tell two edits within one second apart.
+    hasty = serve(
+        shelves(20) | {"/item/1": Reply(item(1), headers={"Last-Modified": formatdate(2e9, usegmt=True)})}
+    )
+    dated.pages |= {"/shelf/0": shelf("/offer", "/item/0"), "/offer": redirect("/item/1")}
+    project.name_sites(tagged=tagged, dated=dated, silent=silent, hasty=hasty)
+    project.sweep()
+    size = (project.data / "store.sqlite").stat().st_size
+
+    tagged.pages["/item/7"] = with_etag(item(7, '<a href="/item/500">More</a>', {"Weight": "1 t"}))
+    tagged.pages["/item/500"] = item(500)
+    dated.pages["/offer"] = redirect("/item/2")  # Which would answer 304 to the date of /item/1.
+    for server in (tagged, hasty):
+        server.hits.clear()
+    project.sweep()
+    assert sorted(tagged.paths) == sorted(tagged.pages)
+    assert sum("If-None-Match" in hit.headers for hit in tagged.hits) == len(pages)
+    assert not any("If-Modified-Since" in hit.headers for hit in hasty.hits)
+    assert project.changes("tagged") == [
+        ("/item/500", "new"),
+        ("/item/7", "changed", "Weight", "191 g", "1 t"),
+    ]
+    assert project.changes("dated") == [("/item/1", "removed"), ("/item/2", "new")]
+    read = {
+        name: project.last(name).pages - project.last(name).unchanged
+        for name in ("tagged", "dated", "silent")
+    }
+    assert read == {"tagged": 2, "dated": 1, "silent": 0}
+
+    project.sweep()
+    assert project.last("tagged").unchanged == len(tagged.pages)
+    assert (project.data / "store.sqlite").stat().st_size < 1.1 * size
+    with project.store() as store:
+        assert len(store.model_versions("silent")) == 1
