@@ -125,7 +125,11 @@ CHANGES: dict[str, Change] = {
     "classes": rename_classes,
     "wrappers": add_wrappers,
 }
-DESIGNS = {name: [change] for name, change in CHANGES.items()} | {"together": list(CHANGES.values())}
+DESIGNS: dict[str, list[Change]] = {
+    "none": [],
+    **{name: [change] for name, change in CHANGES.items()},
+    "together": list(CHANGES.values()),
+}
 
 
 def redesigned(html: bytes, design: str, labels: list[str]) -> bytes:

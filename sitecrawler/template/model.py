@@ -132,10 +132,11 @@ class SiteModel:
             if each.successor is page_type:
                 each.successor = page_type.successor
 
-    def drop_columns(self, names: Collection[str]) -> None:
-        """Unless a type still has them."""
+    def drop_columns(self, names: Collection[str]) -> list[str]:
+        """Drops, and returns, those of the columns that no type has."""
         dropped = set(names).difference(*(page_type.columns for page_type in self.types))
         self._earlier_columns = [name for name in self._earlier_columns if name not in dropped]
+        return sorted(dropped)
 
     def _type_for(self, page: Page) -> PageType:
         """A page like none in the model is read alone, with the labels that the model knows."""

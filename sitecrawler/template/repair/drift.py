@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sitecrawler.page import Page
-from sitecrawler.template.repair.cells import TITLE, Cells, ends, form, gist, is_own_key, letters
+from sitecrawler.template.repair.cells import TITLE, Cells, ends, form, gist, is_own_key, letters, text_of
 from sitecrawler.template.repair.profile import Profile
 
 _TELLING = 8  # Letters. A shorter text turns up elsewhere in a page by chance.
@@ -26,8 +26,8 @@ class Drift:
         old, new = gist(was), gist(self.now[column])
         if old == new or (is_own_key(column) and not is_bare):
             return False
-        if not is_bare:  # A label vouches for its value, unless that has swallowed the next label.
-            return new.startswith(old) and len(new) >= len(old) + _TELLING and not isinstance(was, list)
+        if not is_bare:  # A label vouches for its value.
+            return self._has_swallowed_another(column)
         if self._is_out_of_form(column) and form(was) != form(self.now[column]):
             return True
         if self._has_shifted(column, new):
@@ -39,6 +39,12 @@ class Drift:
     def _is_out_of_form(self, column: str) -> bool:
         forms = self.profile.forms.get(column, [])
         return len(forms) == 1 and "#" in forms[0] and form(self.now[column]) != forms[0]
+
+    def _has_swallowed_another(self, column: str) -> bool:
+        """As when the next label is no longer known."""
+        own, earlier = (letters(text_of(cells[column])) for cells in (self.now, self.before))
+        lost = (ends(value)[0] for other, value in self.before.items() if other not in self.now)
+        return any(head and head in own and head not in earlier for head in lost)
 
     def _has_shifted(self, column: str, new: str) -> bool:
         """Whether it has the value of another column, which has lost it."""

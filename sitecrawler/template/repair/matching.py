@@ -28,6 +28,8 @@ class Side:
     unlabelled: Set[str]
     struck: Set[str]
     """Those that look like a former value."""
+    alive: Set[str] = frozenset()
+    """Those that other pages still have, which only known values can show to be renamed."""
 
 
 def match(
@@ -151,7 +153,8 @@ class _Matcher:
             if not forms or forms == ["#"] or not self._has_form(name, column):
                 return False
             if self._overlaps(name, column) is None:
-                return not is_labelled or len(forms) > 2 or _is_within(name, column)
+                is_vocabulary = len(forms) > 2 and not any("#" in each for each in forms)
+                return not is_labelled or is_vocabulary or _is_within(name, column)
             return not is_labelled and all("#" in each for each in forms)
 
         return self._only_pairs(fits)
@@ -170,7 +173,9 @@ class _Matcher:
         return [name for name in self.new.names if name not in self.found and self.now[name]]
 
     def _open_columns(self) -> list[str]:
-        return [column for column in self.old.names if not self.filled[column]]
+        return [
+            column for column in self.old.names if not self.filled[column] and column not in self.old.alive
+        ]
 
     def _may_be(self, name: str, column: str) -> bool:
         return name not in self.new.struck or column in self.old.struck

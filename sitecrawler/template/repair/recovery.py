@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, islice
+from typing import NamedTuple
 
 from sitecrawler.page import Box, Page
 from sitecrawler.record import Value
@@ -21,6 +22,7 @@ _MOST_TETHERS = 3  # For a column: a site prints a price in a few ways.
 _LONGEST_LABEL = 80  # Characters.
 _FEWEST_UNLABELLED = 3  # Values. A label is evidence in itself; a bare position is not.
 _TELLING_VALUES, _TELLING_LETTERS = 6, 20  # So many values, or such long ones, agree by no chance.
+_MISREAD, _FEWEST_MISREAD = 0.15, 5  # Of a column's values, before a tether may overrule the template.
 _WRONG = 0.1  # The wrong readings that are borne for each right one.
 _SEPARATOR = re.compile(r"[\s:：]*(?:[-–—|]\s+)?")
 
@@ -57,35 +59,117 @@ class Lesson:
                 yield first, found.start() - offsets[first], bisect_right(offsets, ending - 1)
 
 
-def recover(column: str, lessons: Sequence[Lesson], is_former: bool, is_whole_sample: bool) -> list[Tether]:
-    """The tethers that bring back values of a column.
-
-    `is_former` allows struck-out values. Unless the lessons are a whole sample, in which a rule would
-    show the harm that it does, only a label is trusted.
-    """
-    tethers: list[Tether] = []
-    now = [lesson.now.get(column) for lesson in lessons]
-    while len(tethers) < _MOST_TETHERS:
-        missed = [
-            lesson for lesson, value in zip(lessons, now, strict=True) if _is_missed(lesson, column, value)
-        ]
-        candidates = [
-            each
-            for each in _candidates(column, missed[:: len(missed) // _EXAMPLES + 1])
-            if (each.start.label or is_whole_sample) and (is_former or not _looks_former(each.start))
-        ]
-        trials = (trial for each in candidates for trial in _trials(each, lessons, now))
-        if not (best := max(trials, key=lambda trial: trial[0], default=None)):
-            break
-        tethers.append(best[1])
-        now = best[2]
-    return tethers
+class _Trial(NamedTuple):
+    merit: tuple[int, ...]
+    tether: Tether
+    values: list[Value | None]
+    """Of the column, once the tether is used."""
 
 
-def _is_missed(lesson: Lesson, column: str, value: Value | None) -> bool:
-    """A value of the same form is this week's, not a misreading."""
-    was = lesson.before.get(column)
-    return bool(was and not (value and (gist(value) == gist(was) or _is_changed(was, value))))
+@dataclass
+class Search:
+    """For the values of one column."""
+
+    column: str
+    lessons: Sequence[Lesson]
+    is_labelled: bool
+    """Whether a label vouches for what the template reads now."""
+    is_former: bool
+    """Whether struck-out values are allowed."""
+    is_whole_sample: bool
+    """If not, a rule cannot show the harm that it would do to other pages, and only a label is trusted."""
+
+    def tethers(self) -> list[Tether]:
+        tethers: list[Tether] = []
+        now = [lesson.now.get(self.column) for lesson in self.lessons]
+        while len(tethers) < _MOST_TETHERS:
+            missed = [
+                each for each, value in zip(self.lessons, now, strict=True) if self._is_missed(each, value)
+            ]
+            trials = (
+                trial
+                for each in self._candidates(missed[:: len(missed) // _EXAMPLES + 1])
+                if (each.start.label or self.is_whole_sample)
+                and (self.is_former or not _looks_former(each.start))
+                for trial in self._trials(each, now)
+            )
+            if not (best := max(trials, key=lambda trial: trial.merit, default=None)):
+                break
+            tethers.append(best.tether)
+            now = best.values
+        return tethers
+
+    @cached_property
+    def _known(self) -> list[str]:
+        return [gist(value) for lesson in self.lessons if (value := lesson.before.get(self.column))]
+
+    @cached_property
+    def _is_telling(self) -> bool:
+        """Whether the values could not be another item's, as "In stock" could."""
+        values = set(self._known)
+        return len(values) >= _TELLING_VALUES or all(len(value) >= _TELLING_LETTERS for value in values)
+
+    def _is_missed(self, lesson: Lesson, value: Value | None) -> bool:
+        """Whether a cell is empty or misread, rather than right or changed."""
+        if not (was := lesson.before.get(self.column)) or not value:
+            return bool(was)
+        if gist(value) == gist(was) or _is_changed(was, value):
+            return False
+        old, new = (letters(text_of(each)) for each in (was, value))
+        overlaps = any(end and end in new for end in ends(was)) or new in old
+        return overlaps or (self._is_telling and not self.is_labelled)
+
+    def _candidates(self, examples: Sequence[Lesson]) -> Iterator[Tether]:
+        votes: Counter[Start] = Counter()
+        climbs: dict[Start, Counter[int]] = defaultdict(Counter)
+        stops: dict[Start, Counter[str]] = defaultdict(Counter)
+        for lesson in examples:
+            page = lesson.landmarks
+            for first, offset, end in islice(lesson.spans(lesson.before[self.column]), _MOST_PLACES):
+                for start, box in _starts(page, first, offset):
+                    found = page.find(start)
+                    if found and found[1] is box and (self._is_telling or page.is_only(start)):
+                        votes[start] += 1
+                        climbs[start][
+                            next(n for n, outer in enumerate(box.lineage()) if outer.end >= end)
+                        ] += 1
+                        stops[start].update(map(stop_of, page.texts[end : end + 1]))
+        is_list = any(isinstance(lesson.before[self.column], list) for lesson in examples)
+        for start, _ in votes.most_common(_MOST_STARTS):
+            recurring = sorted(stop for stop, count in stops[start].items() if count >= min(2, votes[start]))
+            for climb, _ in climbs[start].most_common(2):
+                for ending in ("element", "line", "text", "stop"):
+                    yield Tether(self.column, start, climb, ending, tuple(recurring), is_list)
+
+    def _trials(self, tether: Tether, now: Sequence[Value | None]) -> Iterator[_Trial]:
+        """The ways of using a rule that do good."""
+        read = [tether.read(lesson.landmarks) for lesson in self.lessons]
+        for overrules in (False, True):
+            gained = wrong = exact = 0
+            values = [(new or old) if overrules else (old or new) for old, new in zip(now, read, strict=True)]
+            for lesson, old, new in zip(self.lessons, now, values, strict=True):
+                if not new or new is old or (old and gist(old) == gist(new)):
+                    continue
+                was = lesson.before.get(self.column)
+                if not was or not self._is_missed(lesson, old):
+                    wrong += 1
+                elif gist(new) == gist(was):
+                    gained += 1
+                    exact += _edges(new) == _edges(was)
+                else:
+                    wrong += not (old or _is_changed(was, new))
+            fewest = 1 if tether.start.label else _FEWEST_UNLABELLED
+            if overrules:  # A value that has grown on a page or two was edited.
+                fewest = max(fewest, min(len(self._known), _FEWEST_MISREAD), int(_MISREAD * len(self._known)))
+            if gained >= fewest and wrong <= _WRONG * gained:
+                merit = (
+                    gained - wrong,
+                    exact,
+                    bool(tether.start.label),
+                    tether.start.turn is None,
+                    not overrules,
+                )
+                yield _Trial(merit, replace(tether, overrules=overrules), values)
 
 
 def _is_changed(was: Value, value: Value) -> bool:
@@ -95,33 +179,6 @@ def _is_changed(was: Value, value: Value) -> bool:
 def _looks_former(start: Start) -> bool:
     step = start.path.partition(" ")[0]
     return bool(re.match(r"s\b", step) or FORMER_VALUE.search(f"{step} {start.label}".casefold()))
-
-
-def _candidates(column: str, examples: Sequence[Lesson]) -> Iterator[Tether]:
-    # One of several like elements may be another item's, which says "In stock" too.
-    values = {gist(lesson.before[column]) for lesson in examples}
-    is_telling = len(values) >= _TELLING_VALUES or all(len(value) >= _TELLING_LETTERS for value in values)
-    votes: Counter[Start] = Counter()
-    climbs: dict[Start, Counter[int]] = defaultdict(Counter)
-    stops: dict[Start, Counter[str]] = defaultdict(Counter)
-    for lesson in examples:
-        texts = lesson.page.texts
-        for first, offset, end in islice(lesson.spans(lesson.before[column]), _MOST_PLACES):
-            for start, box in _starts(lesson.landmarks, first, offset):
-                if start.turn is not None and not is_telling:
-                    continue
-                if (found := lesson.landmarks.find(start)) and found[1] is box:
-                    votes[start] += 1
-                    climbs[start][next(n for n, outer in enumerate(box.lineage()) if outer.end >= end)] += 1
-                    stops[start].update(map(stop_of, texts[end : end + 1]))
-    is_list = any(isinstance(lesson.before[column], list) for lesson in examples)
-    for start, _ in votes.most_common(_MOST_STARTS):
-        recurring = tuple(
-            sorted(stop for stop, count in stops[start].items() if count >= min(2, votes[start]))
-        )
-        for climb, _ in climbs[start].most_common(2):
-            for ending in ("element", "line", "text", "stop"):
-                yield Tether(column, start, climb, ending, recurring, is_list)
 
 
 def _starts(page: Landmarks, first: int, offset: int) -> Iterator[tuple[Start, Box]]:
@@ -144,36 +201,6 @@ def _starts(page: Landmarks, first: int, offset: int) -> Iterator[tuple[Start, B
                 yield Start(path, skip=skip), box
                 if box in like:
                     yield Start(path, skip=skip, turn=like.index(box)), box
-
-
-def _trials(
-    tether: Tether, lessons: Sequence[Lesson], now: Sequence[Value | None]
-) -> Iterator[tuple[tuple[float, ...], Tether, list[Value | None]]]:
-    """For each way of using a rule that does good: its merit, itself, and the values that it leads to."""
-    read = [tether.read(lesson.landmarks) for lesson in lessons]
-    for overrules in (False, True):
-        gained = wrong = exact = 0
-        values = [(new or old) if overrules else (old or new) for old, new in zip(now, read, strict=True)]
-        for lesson, old, new in zip(lessons, now, values, strict=True):
-            was = lesson.before.get(tether.column)
-            if not new or (old and gist(old) == gist(new)):
-                continue
-            if was and gist(new) == gist(was):
-                gained += _is_missed(lesson, tether.column, old)
-                wrong += not _is_missed(lesson, tether.column, old)
-                exact += _edges(new) == _edges(was)
-            else:
-                is_loss = not was or not _is_missed(lesson, tether.column, old)
-                wrong += is_loss or not (old or _is_changed(was or "", new))
-        if gained >= (1 if tether.start.label else _FEWEST_UNLABELLED) and wrong <= _WRONG * gained:
-            merit = (
-                gained - wrong,
-                exact,
-                bool(tether.start.label),
-                tether.start.turn is None,
-                not overrules,
-            )
-            yield merit, replace(tether, overrules=overrules), values
 
 
 def _edges(value: Value) -> tuple[str, str]:

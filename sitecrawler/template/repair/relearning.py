@@ -36,12 +36,18 @@ class Relearner:
     def __init__(self, watch: Watch) -> None:
         self._watch, self._model = watch, watch.model
         self.repairs: list[Repair] = []
+        self._samples: dict[PageType, Sequence[Page]] = {}
+        """Of the designs that this crawl is the first to see."""
+        self._outgrown: set[PageType] = set()
 
     def settle(self, pages: Sequence[Page], signature: Signature) -> list[Page]:
         """Gives each page its type, learning what it must. Returns the pages that cannot be read at all."""
         if not self._watch.watched:
             self._learn(pages, signature)
-        elif fitted := self._fitted(pages, signature):
+            return []
+        if len(pages) < ODD_PAGES and not (pages := [page for page in pages if not self._place_odd(page)]):
+            return []
+        if fitted := self._fitted(pages, signature):
             self._review(fitted, pages, signature)
         elif former := self._former_by_rows(pages):
             return self._redesigned(former, pages, signature)
@@ -50,12 +56,30 @@ class Relearner:
         return []
 
     def retire(self) -> None:
-        """Drops the designs that were replaced and that no page of this crawl had."""
+        """Drops what no page of this crawl needed: outgrown types, designs replaced twice, and old hubs.
+
+        The last design stays, since a crawl that does not see every page cannot know that it has gone.
+        """
         is_redesigned = any(repair.cause == "structure" for repair in self.repairs)
         for page_type in list(self._model.types):
-            is_replaced = page_type.successor or (is_redesigned and page_type.kind == "hub")
-            if is_replaced and not self._watch.pages[page_type] and self._watch.pages:
+            is_old = page_type in self._outgrown or (page_type.successor and page_type.successor.successor)
+            if (is_old or (is_redesigned and page_type.kind == "hub")) and not self._watch.pages[page_type]:
                 self._model.remove(page_type)
+        for repair in self.repairs:
+            if repair.cause == "sample":
+                repair.gone = self._model.drop_columns(repair.gone)
+
+    def _place_odd(self, page: Page) -> bool:
+        """A page that is not quite like any type stays with the one that gave its last row."""
+        watch = self._watch
+        if not watch.before(page) or any(each.short for each in self._model.fitting(page)[:1]):
+            return False
+        for reader in self._earlier_types():
+            # On a small site a few pages are most of a type, and their new structure is news.
+            if (reader.sample_size >= 2 * ODD_PAGES or reader in watch.met) and watch.repeats(page, reader):
+                self._model.assign(page, reader)
+                return True
+        return False
 
     def _learn(self, pages: Sequence[Page], signature: Signature) -> None:
         if (learned := self._model.learn(pages, signature)) and self._watch.cards:
@@ -77,6 +101,7 @@ class Relearner:
         fitting = Counter(self._model.type_of(page) for page in pages)
         for page in pages:
             self._model.assign(page, old)
+        pages = [page for page in pages if not self._place_elsewhere(page, old)]
         doubts, short = self._examine(old, pages)
         if doubts and (restored := self._mend(Succession(watch, old, pages, short))):
             self.repairs.append(Repair(old, "fields", len(pages), restored))
@@ -96,18 +121,24 @@ class Relearner:
                 old.short &= len(pages) < self._model.options.sample_size
                 new = old
             if new is not old and has_grown:
-                for page_type, count in fitting.items():
-                    if page_type and page_type.short and (page_type is old or count >= page_type.sample_size):
-                        self._model.remove(page_type)
-                self._model.drop_columns(self.repairs[-1].gone if not short else ())
+                self._outgrown.update(each for each in fitting if each and each.short)
             old = new
         self._excuse(old, pages)
 
+    def _place_elsewhere(self, page: Page, instead_of: PageType) -> bool:
+        """Where two types are much alike, a page stays with the one that gave its last row."""
+        if self._watch.before(page) and not self._watch.repeats(page, instead_of):
+            for page_type in self._earlier_types():
+                if self._watch.repeats(page, page_type):
+                    self._model.assign(page, page_type)
+                    return True
+        return False
+
     def _mend(self, succession: Succession) -> dict[str, str]:
         """What needs no relearning. A type that was just relearned meets its rarer labels only now."""
-        is_new_design = any(r.page_type is succession.old and r.cause != "sample" for r in self.repairs)
-        restored = succession.rename(is_new_design)
-        tethered = succession.tie_down(succession.old) if is_new_design else []
+        sample = self._samples.get(succession.old)
+        restored = succession.rename(is_new_design=bool(sample))
+        tethered = succession.tie_down(succession.old, False, written=sample) if sample else []
         return {column: column for column in tethered} | restored
 
     def _examine(self, page_type: PageType, pages: Sequence[Page]) -> tuple[set[str], set[str]]:
@@ -175,7 +206,11 @@ class Relearner:
             if (best := max([*later, new], key=succession.cells_kept)) is not new:
                 self._model.add(best, pages)
                 return []
-        self._adopt(succession, new, "structure")
+        readers = [each for each in self._earlier_types() if each in watch.met]
+        were_odd = all(
+            any(watch.repeats(page, each) for each in readers) for page in pages if watch.before(page)
+        )
+        self._adopt(succession, new, "sample" if were_odd and len(pages) < old.sample_size else "structure")
         return []
 
     def _assign_if_unharmed(self, page: Page, old: PageType) -> bool:
@@ -217,9 +252,10 @@ class Relearner:
         old = succession.old
         self._model.add(new, succession.pages)
         self._watch.watched.add(new)
-        if not old.successor or new.sample_size > old.successor.sample_size:
+        if 2 * new.sample_size >= min(old.sample_size, self._model.options.sample_size):
             old.successor = new
         restored, added, gone = succession.differences(new)
         if cause != "sample":
             succession.go_on_expecting(new)
+            self._samples[new] = succession.pages[: self._model.options.sample_size]
         self.repairs.append(Repair(new, cause, len(succession.pages), restored, added, gone))

@@ -11,7 +11,7 @@ from sitecrawler.record import Record, Value
 from sitecrawler.template.page_type import PageType
 from sitecrawler.template.repair.cells import TITLE, cells_of, gist, is_own_key
 from sitecrawler.template.repair.matching import FORMER_VALUE, Side, apart, match
-from sitecrawler.template.repair.recovery import Lesson, recover
+from sitecrawler.template.repair.recovery import Lesson, Search
 from sitecrawler.template.repair.watch import FEWEST_LOSSES, Watch
 
 _SAME_PAGES = 0.3  # Of the known titles. Below it the addresses lead to something else now.
@@ -49,10 +49,11 @@ class Succession:
         columns = [c for c in {**self._profile.fill, **known} if not is_own_key(c)]
         names = list({name: None for _, now in rows for name in now})
         strange = set(names) - set(columns)
-        # Without known values, only a column that has emptied can have been renamed.
-        lost = [c for c in columns if c in self._short or c in known or c in names]
+        tallies = self._watch.tallies[self.old]
+        alive = {column for column in columns if column not in self._short or tallies[column].filled}
+        old = replace(self._side(self.old, columns), alive=alive)
         fewest = 1 if is_new_design else min(FEWEST_LOSSES, self.old.sample_size)
-        found = match(rows, self._side(self.old, lost), self._side(self.old, names), self._profile, fewest)
+        found = match(rows, old, self._side(self.old, names), self._profile, fewest)
         renamed = {name: column for name, column in found.items() if name in strange}
         self._profile.renamed |= renamed
         return {column: name for name, column in renamed.items()}
@@ -70,8 +71,11 @@ class Succession:
             self.tie_down(new, is_whole_sample=not self._fits or len(self.pages) >= watch.pages[self.old])
         watch.profile(new).measure([row for page in self.pages for row in watch.rows(page, new)])
 
-    def tie_down(self, page_type: PageType, is_whole_sample: bool = False) -> list[str]:
-        """Tethers the known values that a type misses, and returns their columns."""
+    def tie_down(self, page_type: PageType, is_whole_sample: bool, written: Sequence[Page] = ()) -> list[str]:
+        """Tethers the known values that a type misses, and returns their columns.
+
+        The `written` pages have given their rows, which should read the same in the next crawl.
+        """
         if self._watch.cards or page_type.kind == "hub":
             return []
         if page_type is self.old:
@@ -81,10 +85,16 @@ class Succession:
             for page, before in zip(self.pages, self._befores, strict=True)
             if before and (not self._fits or self._watch.before(page) or not self._short)
         ]
+        for page in written:
+            cells = cells_of(self._watch.rows(page, page_type)[0])
+            lessons.append(Lesson(page, cells, cells))
+        bare = {TITLE, *page_type.unlabelled()}
         tethers = [
             tether
             for column in (TITLE, *self._columns)
-            for tether in recover(column, lessons, column in self._formers, is_whole_sample)
+            for tether in Search(
+                column, lessons, column not in bare, column in self._formers, is_whole_sample
+            ).tethers()
         ]
         page_type.profile.tethers += tethers
         return [tether.column for tether in tethers]
@@ -123,10 +133,10 @@ class Succession:
     def go_on_expecting(self, new: PageType) -> None:
         """A column that was not found again is still missed, in this crawl and in later ones."""
         profile = self._watch.profile(new)
-        befores = [cells_of(before) for before in self._befores if before]
+        befores = [cells_of(before) for page in self.pages if (before := self._watch.before(page))]
         had = Counter(column for cells in befores for column in cells)
         for column, rate in self._profile.fill.items():
-            rate = round(had[column] / len(befores), 3) if befores and not self._fits else rate
+            rate = round(had[column] / len(befores), 3) if befores else rate
             if column not in profile.fill or 2 * profile.fill[column] < rate:
                 profile.fill[column] = rate
                 if column in self._profile.forms:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -72,7 +73,9 @@ class Landmarks:
     def find(self, start: Start) -> tuple[int, Box] | None:
         """The position of the value's first text, and the element at the start's path."""
         if start not in self._found:
-            self._found[start] = self._after_label(start) if start.label else self._in_element(start)
+            self._found[start] = (
+                next(self._after_label(start), None) if start.label else self._in_element(start)
+            )
         return self._found[start]
 
     def like(self, path: str) -> list[Box]:
@@ -80,13 +83,16 @@ class Landmarks:
         boxes = (box for box in self._by_step.get(path.partition(" ")[0], ()) if path_of(box) == path)
         return list(islice(boxes, _MOST_TURNS))
 
-    def _after_label(self, start: Start) -> tuple[int, Box] | None:
+    def is_only(self, start: Start) -> bool:
+        """Whether nothing else on the page could be taken for the start."""
+        return len(list(self._after_label(start)) if start.label else self.like(start.path)) == 1
+
+    def _after_label(self, start: Start) -> Iterator[tuple[int, Box]]:
         for at in self._by_initial.get(start.label[0], ()):
             text = self.texts[at]
             is_label = text.text == start.label if start.skip else text.text.startswith(start.label)
             if is_label and path_of(text.box) == start.path:
-                return at + start.skip, text.box
-        return None
+                yield at + start.skip, text.box
 
     def _in_element(self, start: Start) -> tuple[int, Box] | None:
         boxes = self.like(start.path)

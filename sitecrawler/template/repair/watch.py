@@ -12,6 +12,7 @@ from sitecrawler.template.page_type import PageType
 from sitecrawler.template.repair.cells import (
     Known,
     cells_of,
+    gist,
     has_lost_all,
     is_own_key,
 )
@@ -106,7 +107,11 @@ class Watch:
 
     def passes(self, page: Page) -> bool:
         """Whether a type that fits the page reads it beyond doubt. The page is then given that type."""
-        for page_type in self.model.fitting(page):
+        fitting = self.model.fitting(page)
+        if len(fitting) > 1 and self.before(page):  # The one that gave its last row comes first.
+            same = next((each for each in fitting if self.repeats(page, each)), None)
+            fitting.sort(key=lambda page_type: page_type is not same)
+        for page_type in fitting:
             self.met.add(page_type)
             if page_type.short and page_type in self._loaded:
                 return False
@@ -116,6 +121,15 @@ class Watch:
                 self._latest = (id(page), page_type, check)
                 return True
         return False
+
+    def repeats(self, page: Page, page_type: PageType) -> bool:
+        """Whether a type reads in a page just what an earlier crawl did."""
+        if not (before := self.before(page)) or before.page_type != page_type.kind:
+            return False
+        old, now = cells_of(before), cells_of(self.rows(page, page_type)[0])
+        return old.keys() == set(filter(self._is_wanted, now)) and all(
+            value == now[column] or gist(value) == gist(now[column]) for column, value in old.items()
+        )
 
     def count(self, page: Page) -> bool:
         """Adds a page that is on its way out to the tallies, unless it has lost all its content."""
@@ -186,8 +200,10 @@ class Watch:
             for column, tally in tallies.items():
                 totals[column].expected += tally.expected
                 totals[column].filled += tally.filled
-                is_lacking = tally.is_short or (tally.lost and not tally.filled)
-                if tally.has_collapsed or (is_redesigned and is_lacking):
+                if tally.has_collapsed or (is_redesigned and tally.is_short):
                     failed.add(column)
+                totals[column].lost += tally.lost
+        if is_redesigned:
+            failed.update(column for column, total in totals.items() if total.lost and not total.filled)
         by_loss = sorted(failed, key=lambda column: (totals[column].filled - totals[column].expected, column))
         return {column: totals[column] for column in by_loss}

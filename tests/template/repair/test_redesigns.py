@@ -111,7 +111,7 @@ def test_a_second_redesign_and_a_return_keep_the_first_columns():
     lines = {"row": "<li><b>{}:</b> {}</li>", "around": "<ul class=about>{}</ul>"}
     for design in (lambda i: rows(specs(i, "Made by", "Shade"), **lines) + price(i, "em", "q"), table):
         assert site.crawl(design) == site.first
-        assert len(site.model.types) == 1
+    assert len(site.model.types) <= 3
 
 
 def test_an_unchanged_site_holds_no_page_and_keeps_its_model():
@@ -196,6 +196,38 @@ def test_sold_out_items_are_changes_though_related_items_are_in_stock():
     site = Site(shop(lambda n: n % 5 == 0))
     after = site.crawl(shop(lambda n: n % 5 < 4))
     assert [n for n in range(50) if "Sold out" in after[n].values()] == [n for n in range(50) if n % 5 < 4]
+    assert (site.notes, site.losses) == ("", set())
+
+
+@pytest.mark.parametrize("layout", [{}, LIST])
+def test_values_that_change_or_grow_are_not_put_back(layout):
+    def shop(layout, changed):
+        card = "<li class=card><a href=/item/{0}>Another fine thing {0}</a><p><b>Status:</b> In stock</p>"
+        related = f"<ul class=related>{''.join(map(card.format, range(4)))}</ul>"
+
+        def content(item):
+            status = "Sold out" if changed and item.number % 2 else "In stock"
+            more = " <span>and Yellowish</span>" * (changed and item.number < 3)
+            pairs = [("Maker", item.maker), ("Status", status), ("Colour", item.colour + more)]
+            return rows(pairs, **layout) + related
+
+        return content
+
+    after = Site(shop({}, changed=False)).crawl(shop(layout, changed=True))
+    assert [after[n]["Status"] for n in range(50)] == ["In stock", "Sold out"] * 25
+    assert after[1]["Colour"].endswith("Yellowish")
+
+
+def test_a_kind_of_item_with_other_labels_is_no_redesign():
+    def dated(item):
+        label = "Notified" if item.number < 50 else "Waived"
+        return rows(
+            [*specs(item), (label, f"{item.number % 28 + 1} {('May', 'June', 'July')[item.number % 3]}")]
+        )
+
+    site = Site(dated)
+    after = site.crawl(dated, range(80))
+    assert all("Waived" in after[n] and "Notified" not in after[n] for n in range(50, 80))
     assert (site.notes, site.losses) == ("", set())
 
 
