@@ -16,7 +16,15 @@ PATIENCE = 400
 BARREN_VIEWS = 10
 _FEWEST_PARAMETERS = 3
 ENDLESS = "one of endless links that show nothing new"
+# Numbers this close may be steps through a list or a calendar.
+_LONGEST_STEP = 50
 
+_NUMBERED = re.compile(r"(https?://[^/]+/\D*)(\d{1,18})(\D*)")
+_DATE_OR_PAGE = re.compile(
+    r"page|offset|start|date|day|week|month|year|calendar|&"
+    r"|(?<!\d)((19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?|[12]\d{8}0+)(?!\d)",
+    re.IGNORECASE,
+)
 _PAGING = re.compile(r"page|^(p|pg|pn|start|offset|from|skip|cursor)$", re.IGNORECASE)
 
 
@@ -28,6 +36,7 @@ class Doubts:
         self._tries: Counter[str] = Counter()
         self._barren_views: Counter[frozenset[str]] = Counter()
         self._size = 0
+        self.are_followed = False
 
     def __len__(self) -> int:
         return self._size
@@ -45,6 +54,7 @@ class Doubts:
         if len(links) > 1:
             self._waiting[family] = links
         self._tries[family] += 1
+        self.are_followed = True
         self._size -= 1
         return links.popleft()
 
@@ -63,6 +73,16 @@ class Doubts:
         while self._waiting:
             yield from self._waiting.popitem()[1]
         self._size = 0
+
+
+def is_item_number(link: Link) -> bool:
+    """Whether a link names a page by one number, which is no date, no page of a list and no next step."""
+    own = _NUMBERED.fullmatch(link.url)
+    if not own or _DATE_OR_PAGE.search(link.url, link.url.index("/", len("https://"))):
+        return False
+    before = _NUMBERED.fullmatch(link.referrer or "")
+    is_same_list = before and before.group(1, 3) == own.group(1, 3)
+    return not (before and is_same_list and abs(int(before[2]) - int(own[2])) <= _LONGEST_STEP)
 
 
 def _filter_step(link: Link) -> frozenset[str]:

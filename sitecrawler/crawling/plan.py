@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
 from sitecrawler.crawling.copies import COPY, Copies
-from sitecrawler.crawling.doubts import ENDLESS, Doubts
+from sitecrawler.crawling.doubts import ENDLESS, Doubts, is_item_number
 from sitecrawler.crawling.frontier import Frontier, Link
 from sitecrawler.crawling.links import LinkFilter, Outlinks
 from sitecrawler.crawling.novelty import Novelty
@@ -68,22 +68,27 @@ class Plan:
         found = found._replace(text_share=self.frontier.measure(came_by.url, page))
         if self._copies.is_copy(page):
             return found._replace(worth="copy")
-        return found._replace(worth="barren") if self._novelty.is_barren(came_by.url, page) else found
+        # A numbered item is spared the judging, unless it must vouch for the doubted page that led to it.
+        is_judged = self.doubts.are_followed or not is_item_number(came_by)
+        if is_judged and self._novelty.is_barren(came_by.url, page):
+            return found._replace(worth="barren")
+        return found
 
     def follow_links(self, outlinks: Outlinks, came_by: Link) -> None:
         if outlinks.text_share is not None:
             self.frontier.judge(came_by.url, outlinks.text_share)
-        depth = self._arguments.depth
-        self.doubts.note(came_by, outlinks.worth == "fruitful")
-        add: Callable[[Link], None]
-        if depth is None:
-            add = self.frontier.add if outlinks.worth == "fruitful" else self.doubts.add
-        elif came_by.depth < depth:
-            add = self._next_level.append
-        else:
+        depth, worth = self._arguments.depth, outlinks.worth
+        self.doubts.note(came_by, worth == "fruitful")
+        if depth is not None and came_by.depth >= depth:
             return
         for url, anchor in self.links.new_links(outlinks):
-            add(Link(url, anchor, outlinks.url, came_by.depth + 1, outlinks.worth == "copy"))
+            link = Link(url, anchor, outlinks.url, came_by.depth + 1, worth == "copy")
+            if depth is not None:
+                self._next_level.append(link)
+            elif worth == "fruitful" or (worth == "barren" and is_item_number(link)):
+                self.frontier.add(link)
+            else:
+                self.doubts.add(link)
 
     def add_page(self, address: str, came_by: Link | None = None) -> None:
         """A page that a sitemap lists, or that another forwards to."""

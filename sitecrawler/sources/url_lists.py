@@ -47,8 +47,10 @@ def _text(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             head = file.read(saved.SNIFFED_BYTES)
-            other = (saved.is_binary, saved.is_html, saved.is_web_archive)
-            if head.startswith(b"WARC/") or any(test(head) for test in other):
+            other = [saved.is_binary, saved.is_html, saved.is_web_archive]
+            if path.suffix.lower() in _TABLE_SUFFIXES:  # Exports have stray control characters.
+                other = [saved.is_html]
+            if head.startswith((b"WARC/", b"PK\x03")) or any(test(head) for test in other):
                 return None
             content = head + file.read(MAX_LIST_BYTES)
     except OSError as error:

@@ -135,3 +135,15 @@ def test_long_chains_of_real_pages_are_followed_to_their_ends(project, serve):
     site = endless(serve, page, 80)
     assert GIVEN_UP in project.crawl(site.url, *IMPATIENT)
     assert things(project) == [*range(80), *range(100, 250)]
+
+
+def test_numbered_items_are_never_doubted_however_alike_they_look(project, serve):
+    def page(path, query):
+        number = int(path.rpartition("/")[2] or 0)
+        return item(
+            number % 5, "".join(link(f"/part/{n}", n) for n in (3 * number + k for k in (1, 2, 3)) if n < 300)
+        )
+
+    site = endless(serve, page, 0)
+    assert GIVEN_UP not in project.crawl(site.url, "-s", "SITECRAWLER_TRAP_PATIENCE=100", emit="all")
+    assert len(project.rows()) == 300
