@@ -6,7 +6,7 @@ import zlib
 from scrapy.settings import Settings
 
 from sitecrawler.sweeps.store import Store
-from tests.e2e.harness import Project, Reply, finish, item
+from tests.e2e.harness import Project, Reply, finish, item, wait_until
 
 
 class Sweeper(Project):
@@ -63,6 +63,28 @@ class Sweeper(Project):
         with self.store() as store:
             changes = list(store.changes(site, store.sweeps(site)[-1].number))
         return sorted((path_of(url), *rest) if rest[1] else (path_of(url), rest[0]) for url, *rest in changes)
+
+
+class Cluster:
+    """The project dispatches. Each worker has an empty folder of its own."""
+
+    def __init__(self, project, broker, store_url):
+        self.project, self.broker, self.workers = project, broker, []
+        project.store_url = store_url
+
+    def add_worker(self, jobs, timeout=2):
+        (folder := self.project.folder / f"worker{len(self.workers)}").mkdir()
+        machine = Sweeper(folder)
+        machine.store_url = self.project.store_url
+        options = ["--broker", self.broker, "-j", jobs, "-s", f"SITECRAWLER_VISIBILITY_TIMEOUT={timeout}"]
+        with (folder / "log").open("w") as log:
+            self.workers.append(machine.start("worker", *options, stderr=log))
+        wait_until(lambda: "Taking sweeps" in (folder / "log").read_text())
+        return self.workers[-1]
+
+    @property
+    def logs(self):
+        return "".join(path.read_text() for path in self.project.folder.glob("worker*/log"))
 
 
 def path_of(url):

@@ -1,0 +1,124 @@
+"""Sweeps on Celery, with real Redis and PostgreSQL servers."""
+
+import json
+import os
+import threading
+import time
+from base64 import b64decode
+from itertools import count
+
+import pytest
+
+from tests.e2e.harness import Reply, finish, read_rows, wait_until
+from tests.sweeps import servers
+from tests.sweeps.kit import Cluster, Sweeper, shelves, with_etag
+
+_numbers = count()
+
+
+@pytest.fixture(scope="module")
+def services():
+    if missing := servers.what_is_missing():
+        (pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip)(f"Needs {missing}")
+    with servers.redis_server() as redis, servers.postgres_server() as new_database:
+        yield redis, new_database
+
+
+@pytest.fixture
+def cluster(project, services):
+    (redis, new_database), number = services, next(_numbers)
+    yield (cluster := Cluster(project, f"{redis}/{number}", new_database(f"store{number}")))
+    for worker in cluster.workers:
+        worker.kill()
+        finish(worker)
+
+
+def test_twenty_sites_on_two_workers_one_killed_give_the_records_of_one_machine(project, serve, cluster):
+    stuck, release = threading.Event(), threading.Event()
+    sites = {f"site{number}": serve(shelves(12 + number)) for number in range(20)}
+    sites["site0"].pages = {path: with_etag(body) for path, body in shelves(130).items()}
+    (folder := project.folder / "alone").mkdir()
+    alone = Sweeper(folder)
+    for each in (alone, project):
+        each.name_sites(**sites | {"site0": {"url": sites["site0"], "feeds": "first.csv"}})
+    alone.sweep()
+
+    def hang(hit):
+        stuck.set()
+        release.wait(60)
+        return reply(hit)
+
+    path = sites["site0"].paths[80]  # While the sample is being gathered.
+    reply = sites["site0"].pages[path]
+    sites["site0"].pages[path] = hang
+    doomed = cluster.add_worker(jobs=2)
+    dispatcher = project.start_sweep("--broker", cluster.broker, "--wait")
+    assert stuck.wait(60)
+    cluster.add_worker(jobs=2)
+    doomed.kill()
+    release.set()
+    result = finish(dispatcher)
+    assert result.returncode == 0, result.stderr + cluster.logs
+    assert "Traceback" not in result.stderr + cluster.logs
+    assert project.last("site0").notes[0].startswith("Resumed")
+    for name in sites:
+        assert len(project.sweeps(name)) == 1
+        assert project.records(name) == alone.records(name)
+    assert read_rows(project.data / "first.csv") == read_rows(alone.data / "first.csv")
+
+    # The model and the pages' validators are in the store, whichever worker made them.
+    sites["site0"].pages["/item/1"] = Reply(status=404)
+    sites["site0"].pages["/item/2"] = shelves(3)["/item/2"].replace("126 g", "9 kg")
+    project.sweep("site0", "--broker", cluster.broker, "--wait")
+    assert project.changes("site0") == [
+        ("/item/1", "removed"),
+        ("/item/2", "changed", "Weight", "126 g", "9 kg"),
+    ]
+    assert (project.last("site0").pages - project.last("site0").unchanged, project.last("site0").model) == (
+        1,
+        1,
+    )
+
+
+def test_a_long_sweep_runs_once_and_one_host_has_one_worker(project, serve, cluster):
+    import redis
+
+    def slow(hit):
+        time.sleep(5)  # The broker offers the sweep again after two seconds.
+        return shelves(12)["/"]
+
+    site = serve(shelves(12) | {"/a": slow, "/b": slow})
+    weekly = {"schedule": "@weekly", "deny": "/$"}
+    project.name_sites(a={"url": f"{site.origin}/a"} | weekly, b={"url": f"{site.origin}/b"} | weekly)
+    site.pages["/b"] = shelves(12)["/"]
+    assert "a: sweep 1 is sent" in project.sweep("--due", "--broker", cluster.broker)
+    with redis.Redis.from_url(cluster.broker) as client:
+        messages = [json.loads(text) for text in client.lrange("sitecrawler:sitecrawler", 0, -1)]
+    assert [message["content-type"] for message in messages] == ["application/json"] * 2
+    assert {json.loads(b64decode(message["body"]))[0][0]["site"] for message in messages} == {"a", "b"}
+
+    cluster.add_worker(jobs=1)
+    wait_until(lambda: site.paths)
+    cluster.add_worker(jobs=2)
+    printed = project.sweep("--due", "--wait", "--broker", cluster.broker)
+    assert "is sent" not in printed
+    assert "b: sweep 1 is complete, with 12 rows" in printed
+    assert [(sweep.number, sweep.starts) for name in "ab" for sweep in project.sweeps(name)] == [
+        (1, 1),
+        (1, 1),
+    ]
+    half = len(site.paths) // 2
+    assert (site.paths[0], site.paths[half]) == ("/a", "/b")
+    assert sorted(site.paths[1:half]) == sorted(site.paths[half + 1 :])
+    assert "Traceback" not in cluster.logs
+
+
+def test_servers_that_are_away_are_named_without_their_passwords(project, serve, cluster):
+    project.name_sites(shop=serve({}))
+    nowhere = f"secret@127.0.0.1:{servers.free_port()}"
+    broker = project.sweep("--broker", f"redis://:{nowhere}/0", code=1)
+    project.store_url = f"postgresql://me:{nowhere}/db"
+    store = project.sweep(code=1)
+    assert broker.startswith("Error: Cannot reach the broker redis://127.0.0.1")
+    assert store.startswith("Error: Cannot use the store postgresql://me:***@127.0.0.1")
+    assert "secret" not in broker + store
