@@ -7,13 +7,16 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from sitecrawler.article import read_page
-from sitecrawler.page import parse
+from sitecrawler.page import Page, parse
 from sitecrawler.record import Record
 from sitecrawler.template import Options, Sampler, SiteModel
 from sitecrawler.template.embedded import embedded_data
 
 Html = bytes | str
-_PAIRS = "th + td, dt + dd, li > b:first-child, li > strong:first-child"
+_PAIRS = "th + td, dt + dd"
+# Bold words that open a list's entries are labels beside a short text, and emphasis in a long one.
+_BOLD_PAIRS = "li > b:first-child, li > strong:first-child"
+_LONGEST_DESCRIPTION = 6000
 
 
 def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | None = None) -> SiteModel:
@@ -50,7 +53,12 @@ def extract(
     """The record of one page, with no model. Relative dates count back from `fetched`, or from now."""
     page = parse(html, url, fetched=fetched or datetime.now(UTC))
     record = read_page(page, Options(text_method=text_method).text_method)
-    if record.page_type == "article" and not record.published and page.document.select_one(_PAIRS):
+    if record.page_type == "article" and not record.published and _has_pairs(page, record.text or ""):
         record.fields = SiteModel().record(page).fields
     record.metadata = embedded_data(page)
     return record
+
+
+def _has_pairs(page: Page, text: str) -> bool:
+    pairs = _PAIRS if len(text) > _LONGEST_DESCRIPTION else f"{_PAIRS}, {_BOLD_PAIRS}"
+    return page.document.select_one(pairs) is not None

@@ -1,5 +1,6 @@
 """The Python interface on pages of any kind."""
 
+import gc
 import random
 import subprocess
 import sys
@@ -37,6 +38,26 @@ def test_one_page_gives_its_marked_labels():
     item = Item(1)
     record = sitecrawler.extract(frame(item.name, rows([("Maker", item.maker), ("Weight", item.weight)])))
     assert (record.title, record.fields) == (item.name, {"Maker": item.maker, "Weight": item.weight})
+
+
+def test_bold_words_in_a_long_text_are_no_labels():
+    tips = "<ul><li><b>Water:</b> Twice a week</li><li><b>Light:</b> A north window</li></ul>"
+    prose = [
+        f"<p>Fern number {n} likes shade, and it grows slowly in a cool, damp room.</p>" for n in range(150)
+    ]
+    assert sitecrawler.extract(f"<h1>Ferns</h1>{prose[0]}{tips}").fields["Water"] == "Twice a week"
+    assert sitecrawler.extract(f"<h1>Ferns</h1>{''.join(prose)}{tips}").fields == {}
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_collector_is_left_as_it_was_found(switch):
+    switch()
+    try:
+        with pytest.raises(ValueError, match="text method"):
+            sitecrawler.extract("<p>A page", text_method="none")
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()
 
 
 def test_the_interface_imports_neither_scrapy_nor_jax():

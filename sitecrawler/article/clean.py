@@ -94,7 +94,8 @@ def _denoised(page: Page, record: Record, method: str) -> Element:
 
 def _story(page: Page, record: Record, method: str) -> Element:
     title = find_title(page, NO_CLUES)
-    texts = main_text(page, title, NO_CLUES, method)
+    if not (texts := main_text(page, title, NO_CLUES, method)):  # The text is that of the page's JSON-LD.
+        return Element("div", None, [_element("p", line) for line in (record.text or "").splitlines()])
     region = texts[0].box.around(texts[-1].box)
     captions = {image["url"]: image["caption"] for image in record.images}
     kept: set[Node] = set()

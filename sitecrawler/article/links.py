@@ -122,16 +122,13 @@ def _without_labels(page: Page, entries: list[Entry]) -> list[Entry]:
 
 def _places(page: Page) -> tuple[list[int], list[bool]]:
     """For each box: a number for the tags and classes that lead to it, and whether it is in the chrome."""
-    places, chrome = [0], [False]
+    places, chrome, half = [0], [False], len(page.texts) / 2
     for box in page.boxes[1:]:
         parent = box.parent.index if box.parent else 0
-        name = _FIRST_CLASS.match(box.classes) if box.tag not in ("a", "li", "tr", "td") else None
+        name = box.classes and box.tag not in ("a", "li", "tr", "td") and _FIRST_CLASS.match(box.classes)
         kind = name[0] if name and name[0] not in _STATES else ""
         places.append(hash((places[parent], box.tag, kind)))
-        is_minor = 2 * (box.end - box.start) < len(page.texts)
-        chrome.append(
-            chrome[parent] or (is_minor and box.end - box.start > 2 and bool(roles_of(box) & _CHROME))
-        )
+        chrome.append(chrome[parent] or (2 < box.end - box.start < half and bool(roles_of(box) & _CHROME)))
     return places, chrome
 
 

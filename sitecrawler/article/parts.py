@@ -124,10 +124,12 @@ def _merged(title: str, parts: list[Record]) -> Record:
     if len(parts) == 1:
         return first
     lines: list[str] = []
+    earlier: set[str] = set()
     for part in parts:
         # Every part may repeat the lead or a notice; a short line, such as a subheading, may recur by right.
-        earlier = {line for line in lines if len(line) > _SHORT_LINE}
-        lines += [line for line in (part.text or "").splitlines() if line not in earlier]
+        new = [line for line in (part.text or "").splitlines() if line not in earlier]
+        lines += new
+        earlier.update(line for line in new if len(line) > _SHORT_LINE)
     images: dict[str, Image] = {}
     for image in (image for part in parts for image in part.images):
         images.setdefault(image["url"], image)

@@ -11,40 +11,43 @@ from sitecrawler.article.metadata import own_nodes
 from sitecrawler.article.site_names import site_names
 from sitecrawler.article.surroundings import Surroundings
 from sitecrawler.article.text import main_text
-from sitecrawler.article.title import Title, find_title
-from sitecrawler.page import Page, Text, join, parse
+from sitecrawler.article.title import find_title
+from sitecrawler.page import Page, join, parse
 from sitecrawler.record import Record
 
 
 def read_article(page: Page, clues: Clues = NO_CLUES, method: str = "auto") -> Record:
     """The record of a page that is known to be an article."""
     title = find_title(page, clues)
-    return _article(page, title, main_text(page, title, clues, method), clues)
+    around = Surroundings(page, title, main_text(page, title, clues, method))
+    return _article(around, find_authors(around, site_names(page, clues)), find_published(around))
 
 
 def read_page(page: Page, method: str = "auto") -> Record:
     """The record of one page with no model: an article, or a hub with its links."""
     title = find_title(page, NO_CLUES)
-    body = main_text(page, title, NO_CLUES, method)
-    article = _article(page, title, body, NO_CLUES)
-    is_signed = bool(article.published or article.authors)
-    if links := as_links(page, hub_entries(page, title.end if title else None, body, is_signed)):
+    around = Surroundings(page, title, main_text(page, title, NO_CLUES, method))
+    authors, published = find_authors(around, site_names(page, NO_CLUES)), find_published(around)
+    if links := as_links(
+        page, hub_entries(page, around.headline_end, around.body, bool(authors or published))
+    ):
         language = find_language(page, "\n".join(link["title"] for link in links))
-        return Record(url=page.url, title=article.title, language=language, links=links, page_type="hub")
-    return article
+        name = title.text if title else None
+        return Record(url=page.url, title=name, language=language, links=links, page_type="hub")
+    return _article(around, authors, published)
 
 
-def _article(page: Page, title: Title | None, body: list[Text], clues: Clues) -> Record:
-    text = join(body) or _declared_text(page)
-    around = Surroundings(page, title, body)
+def _article(around: Surroundings, authors: list[str], published: str | None) -> Record:
+    page = around.page
+    text = join(around.body) or _declared_text(page)
     return Record(
         url=page.url,
-        title=title.text if title else None,
-        authors=find_authors(around, site_names(page, clues)),
-        published=find_published(around),
+        title=around.title.text if around.title else None,
+        authors=authors,
+        published=published,
         text=text or None,
         language=find_language(page, text),
-        images=article_images(page, title.end if title else None, body),
+        images=article_images(page, around.headline_end, around.body),
         page_type="article",
     )
 

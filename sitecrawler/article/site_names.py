@@ -35,6 +35,12 @@ def width(text: str) -> int:
     return (len(text) + len(text.encode(errors="replace"))) // 2
 
 
+@lru_cache(maxsize=64)
+def _pieces(title: str) -> tuple[str, ...]:
+    """A title's parts, with the separators between them."""
+    return tuple(_SEPARATOR.split(title))
+
+
 def site_names(page: Page, clues: Clues) -> set[str]:
     """The `letters` of each name that the site goes by."""
     names = [*clues.site_names, *(page.meta.get(key, "") for key in _NAME_METAS)]
@@ -44,7 +50,7 @@ def site_names(page: Page, clues: Clues) -> set[str]:
                 names += strings(owner.get("name"))
     # Some sites put the whole title tag where their name belongs.
     names = [name for name in names if name in clues.site_names or width(name) <= 2 * _WIDEST_SUFFIX]
-    names += [_SEPARATOR.split(name)[0] for name in names]
+    names += [_pieces(name)[0] for name in names]
     if host := _HOST.search(page.url or page.meta.get("og:url", "")):
         names += [host[1], host[1].partition(".")[0], *host[1].split(".")[-2:-1]]
     return set(map(letters, names)) - {""}
@@ -55,7 +61,7 @@ def without_names(title: str, names: set[str]) -> str:
     title = title[:_LONGEST_TITLE]
     if (bracket := _BRACKET.search(title)) and letters(bracket[0]) in names:
         title = title[: bracket.start()]
-    pieces = _SEPARATOR.split(title)  # Parts, with the separators between them.
+    pieces = list(_pieces(title))
     if letters(title) in names:
         return ""
     while len(pieces) > 1 and _is_name(pieces[-1], names):
@@ -69,7 +75,7 @@ def headline_in(title: str, names: set[str], *, has_suffix: bool) -> str:
     """The headline in a declared title. `has_suffix` says to expect a site's name, known or not."""
     known = without_names(title, names)
     runs: list[list[str]] = [[]]
-    for position, piece in enumerate(_SEPARATOR.split(known)):
+    for position, piece in enumerate(_pieces(known)):
         if position % 2 and not _BARS.isdisjoint(piece):
             runs.append([])
         else:
@@ -93,7 +99,7 @@ def shared_parts(title_tags: list[str]) -> tuple[str, ...]:
 
 
 def _parts(tag: str) -> set[str]:
-    parts = _SEPARATOR.split(tag)[::2] + _BRACKET.findall(tag)
+    parts = [*_pieces(tag)[::2], *_BRACKET.findall(tag)]
     return {part.strip() for part in parts if letters(part)}
 
 

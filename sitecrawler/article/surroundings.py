@@ -13,8 +13,12 @@ from sitecrawler.page import HEADINGS, LINE, Box, Page, Text
 # Class names and ids of the parts of a page that speak of other articles and other people.
 _ELSEWHERE = re.compile(
     r"comment(?!ary|s?-?(?:count|link|open))|kommentar|related|recommend|popular|trending|recent|latest"
-    r"|read-?more|more-?(?:stories|news|posts)|(?:site|page|global)-?footer|crumb|cookie|newsletter|caption"
-    r"|clock|tweet|testimonial|(?<![a-z])(?:reply|replies|cmt|pinglun|nav|menu|prev|next)(?![a-z])"
+    r"|read-?more|more-?(?:stories|news|posts)|site-?footer|page-?footer|global-?footer|crumb|cookie|newsletter|caption"
+    r"|clock|tweet|testimonial|"
+    # Whole words. A search skips ahead only while every alternative opens with a letter.
+    + "|".join(
+        f"{word}(?<![a-z]{word})(?![a-z])" for word in "reply replies cmt pinglun nav menu prev next".split()
+    )
 )
 # A post is classed after its topics and its features too, which may be any word.
 _NOT_A_PART = re.compile(r"(?:tag|category|has|with|no)-\S+")
@@ -162,9 +166,7 @@ def _is_in_masthead(box: Box, headline: Box) -> bool:
     if any(outer.tag == "article" for outer in shared.lineage()):
         return False
     apart = takewhile(lambda outer: outer is not shared, box.lineage())
-    names = " ".join(
-        f"{outer.tag} {outer.classes} {outer.element.attr('id') or ''}" for outer in apart
-    ).lower()
+    names = " ".join(f"{outer.tag} {outer.classes} {outer.id or ''}" for outer in apart).lower()
     if _ARTICLES_OWN.search(names):
         return False
     # A large box that starts with the page's first text holds the site's header too.
@@ -173,7 +175,7 @@ def _is_in_masthead(box: Box, headline: Box) -> bool:
 
 
 def _is_elsewhere(box: Box) -> bool:
-    classes, key = box.classes, box.element.attr("id")
+    classes, key = box.classes, box.id
     if (
         box.tag in _ELSEWHERE_TAGS
         or (classes and _names_elsewhere(classes))
@@ -185,7 +187,8 @@ def _is_elsewhere(box: Box) -> bool:
 
 @lru_cache(maxsize=4096)  # A site's pages repeat their classes.
 def _names_elsewhere(names: str) -> bool:
-    return bool(_ELSEWHERE.search(_NOT_A_PART.sub("", names.lower())))
+    names = names.lower()
+    return bool(_ELSEWHERE.search(names) and _ELSEWHERE.search(_NOT_A_PART.sub("", names)))
 
 
 def _few_paragraphs(lines: Iterable[Line]) -> list[Line]:

@@ -200,7 +200,7 @@ def _is_logo(page: Page, box: Box) -> bool:
     link = page.texts[box.start].link
     if link and (_HOME.fullmatch(link.element.attr("href") or "") or link.element.attr("rel") == "home"):
         return True
-    return bool(_LOGO.search(f"{box.classes} {box.element.attr('id') or ''}"))
+    return bool(_LOGO.search(f"{box.classes} {box.id or ''}"))
 
 
 def _in_chrome(box: Box) -> bool:

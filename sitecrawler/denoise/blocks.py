@@ -38,6 +38,11 @@ def column(numbers: list[int]) -> Indices:
     return np.frombuffer(struct.pack(f"{len(numbers)}n", *numbers), np.intp)
 
 
+def sum_around(values: Floats, reach: int) -> Floats:
+    """For each block, the sum over itself and so many blocks on either side."""
+    return np.correlate(values, np.ones(2 * reach + 1), "full")[reach:-reach]
+
+
 class BlockTree:
     """Columns of figures for the blocks and for the containers, each in page order.
 
@@ -56,6 +61,7 @@ class BlockTree:
         self.start: Indices = (self.gaps >= LINE).nonzero()[0]
         self.end: Indices = np.concatenate((self.start[1:], [len(texts)]))
         self.count = len(self.start)
+        self.order = np.arange(self.count)
 
         strings = [text.text for text in texts]
         lengths = column(list(map(len, strings))) + 1
@@ -67,9 +73,10 @@ class BlockTree:
         stops = self.length.cumsum()
         self.lines = [whole[start : stop - 1] for start, stop in pairwise([0, *stops.tolist()])]
         kinds = _KINDS.take(np.frombuffer(whole.encode("utf-32-le", "replace"), np.uint32), mode="clip")
-        cells = np.arange(0, self.count * (WIDE + 1), WIDE + 1).repeat(self.length) + kinds
+        cells = (self.order * (WIDE + 1)).repeat(self.length) + kinds
         self.characters = np.bincount(cells, minlength=self.count * (WIDE + 1)).reshape(-1, WIDE + 1).T
         self.last_character = kinds[stops - 2]
+        self.ends_sentence: Flags = self.last_character == STOP
         self.size: Floats = self.length + (_WIDE_SIZE - 1.0) * self.characters[WIDE]
         self.prose: Floats = np.maximum(self.size * (1 - self.link_share) - _LABEL_SIZE, 0)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sitecrawler.denoise.blocks import STOP, Flags, Floats
+from sitecrawler.denoise.blocks import Flags, Floats
 from sitecrawler.denoise.network import CERTAIN, Network, sigmoid
 from sitecrawler.denoise.outline import Outline
 from sitecrawler.denoise.phrases import LONGEST_FURNITURE, is_legal_notice, phrase_in
@@ -44,18 +44,19 @@ def choose_combined(outline: Outline, network: Network, body: Box | None = None)
     odds -= _OUTSIDE_PENALTY * _outside_story(outline, sigmoid(votes))
     odds -= _CAPTION_PENALTY * (outline.roles & ROLES["caption"] > 0)
     odds[~outline.selected] = -np.inf
+    is_link = tree.link_share > _POINTER_LINK_SHARE
     if outline.headline >= 0:
         odds[outline.headline] = -np.inf
-        odds[np.flatnonzero(tree.link_share[: outline.headline] > _POINTER_LINK_SHARE)] = -np.inf
+        odds[is_link & (tree.order < outline.headline)] = -np.inf
     bar = max(min(_BAR, odds.max() - _NEAR_BEST), -CERTAIN + _NEAR_BEST)
 
     # No phrase can bring down a block that is well above the bar, unless it is a link.
-    open_to_doubt = (odds < bar + 2 * _PHRASE_PENALTY) | (tree.link_share > _POINTER_LINK_SHARE)
+    open_to_doubt = (odds < bar + 2 * _PHRASE_PENALTY) | is_link
     for block in np.flatnonzero((odds > bar) & open_to_doubt & (tree.size < LONGEST_FURNITURE)).tolist():
         if kind := phrase_in(tree.lines[block]):
             if kind == "pointer" and _POINTER_LINK_SHARE < tree.link_share[block] < 1:
                 odds[block] = -np.inf  # "Read more:" and a link.
-            elif tree.last_character[block] == STOP:
+            elif tree.ends_sentence[block]:
                 odds[block] -= _PHRASE_PENALTY * (kind in _SAID_IN_SENTENCES)
             else:
                 is_label = tree.size[block] < _LABEL_SIZE and not outline.roles[block] & HEADING
@@ -68,8 +69,8 @@ def choose_combined(outline: Outline, network: Network, body: Box | None = None)
 def _trailing_furniture(outline: Outline, votes: Floats) -> Flags:
     """Comments, footers and legal notices after the story, whose length can outvote a short one."""
     tree = outline.tree
-    named: Flags = (outline.roles | outline.large_roles) & _TRAILING > 0
-    prose = np.flatnonzero((votes > _PLAUSIBLE) & ~named & (tree.prose > 0) & (tree.last_character == STOP))
+    named: Flags = outline.all_roles & _TRAILING > 0
+    prose = np.flatnonzero((votes > _PLAUSIBLE) & ~named & (tree.prose > 0) & tree.ends_sentence)
     prose = prose[prose > outline.headline]
     # Many blocks with good votes are the story, in a wrapper with a misleading name.
     if not len(prose) or np.count_nonzero(named & (votes > 0)) > _NOTICE_BLOCKS:
@@ -89,15 +90,14 @@ def _outside_story(outline: Outline, chance: Floats) -> Flags:
     )
     story = balance.argmax()
     first = min(tree.first[story], outline.headline) if outline.headline >= 0 else tree.first[story]
-    outside = np.ones(tree.count, bool)
-    outside[first : tree.after[story]] = False
+    outside: Flags = (tree.order < first) | (tree.order >= tree.after[story])
     return outside
 
 
 def _copies(outline: Outline, odds: Floats, chosen: Flags) -> list[int]:
     """Paragraphs that stand again at another place: pull quotes, and layouts for other screen sizes."""
-    long = np.flatnonzero(chosen & (outline.tree.size > _LABEL_SIZE))
-    long = long[np.argsort(-odds[long], kind="stable")]
+    long = (chosen & (outline.tree.size > _LABEL_SIZE)).nonzero()[0]
+    long = long[(-odds[long]).argsort(kind="stable")]
     homes: dict[str, int] = {}
     return [
         block

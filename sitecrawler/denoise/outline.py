@@ -4,7 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
-from sitecrawler.denoise.blocks import BlockTree, Flags, Indices, column
+from sitecrawler.denoise.blocks import BlockTree, Flags, Indices, column, sum_around
 from sitecrawler.denoise.roles import mask, roles_of
 
 _ARTICLE_ROLES = mask("body", "content", "article", "main")
@@ -18,7 +18,6 @@ _MENU_LINK_SHARE = 0.85
 _MENU_PROSE_SHARE = 0.01
 # It also drops links that have next to no prose within a few blocks.
 _REACH = 4
-_WINDOW = np.ones(2 * _REACH + 1)
 _NEARBY_PROSE = 40
 
 
@@ -43,7 +42,7 @@ class Outline:
         self._descend(tree.total(self.selected).nonzero()[0])
 
     def _stray_links(self) -> Flags:
-        prose_near = np.correlate(self.prose * (self.tree.link_share < 0.5), _WINDOW, "full")[_REACH:-_REACH]
+        prose_near = sum_around(self.prose * (self.tree.link_share < 0.5), _REACH)
         return (self.tree.link_share > _MENU_LINK_SHARE) & (prose_near < _NEARBY_PROSE)
 
     def _descend(self, containers: Indices) -> None:
@@ -52,6 +51,7 @@ class Outline:
         large = (self.prose_share > _LARGE_SHARE) | (self.holds_headline & (self.total_prose > _STORY_PROSE))
         # Wrappers around the same blocks are one group, and a single block is no group.
         is_group = (tree.span > 1) & (tree.span < tree.span[tree.parent])
+        numbers: dict[tuple[int, str, str], int] = {}
         small_roles, large_roles, places, groups = ([0] * len(tree.boxes) for _ in range(4))
         columns = (containers, tree.parent[containers], large[containers], is_group[containers])
         for number, parent, is_large, opens_group in zip(*(c[1:].tolist() for c in columns), strict=True):
@@ -62,15 +62,14 @@ class Outline:
             else:
                 small_roles[number] = small_roles[parent] | roles_of(box)
                 large_roles[number] = large_roles[parent]
-            places[number] = hash((places[parent], box.tag, box.classes))
+            places[number] = numbers.setdefault((places[parent], box.tag, box.classes), len(numbers) + 1)
             groups[number] = number if opens_group else groups[parent]
 
-        own = tree.own.tolist()
-        self.roles = column([small_roles[number] for number in own])
+        self.roles = column(small_roles)[tree.own]
         """For each block, the roles of the small containers around it; `large_roles` has the others'."""
-        self.large_roles = column([large_roles[number] for number in own])
-        numbers: dict[int, int] = {}
-        self.place = column([numbers.setdefault(places[number], len(numbers)) for number in own])
+        self.large_roles = column(large_roles)[tree.own]
+        self.all_roles = self.roles | self.large_roles
+        self.place = column(places)[tree.own]
         """A number that blocks share when the same tags and classes lead to them."""
         group = column(groups)
         inner, outer = group[tree.own], group[tree.parent]

@@ -84,7 +84,7 @@ ROLES = {role: 1 << bit for bit, role in enumerate(_BY_TAG | _BY_NAME)}
 
 _TAG_ROLES = {tag: ROLES[role] for role, tags in _BY_TAG.items() for tag in tags.split()}
 _WORD_ROLES = {word: ROLES[role] for role, words in _BY_NAME.items() for word in words.split()}
-_STEMS = tuple(word[:-1] for word in _WORD_ROLES if word.endswith("*"))
+_STEM = re.compile("|".join(sorted((word[:-1] for word in _WORD_ROLES if word.endswith("*")), reverse=True)))
 _ENDINGS = tuple(word[1:] for word in _WORD_ROLES if word.startswith("*"))
 # The words that mean something else together with the next.
 _FIRST_HALVES = frozenset(
@@ -161,6 +161,6 @@ def _roles_in_name(name: str) -> int:
 def _roles_of_word(word: str) -> int:
     if word in _WORD_ROLES:
         return _WORD_ROLES[word]
-    if word.startswith(_STEMS):
-        return _WORD_ROLES[max(filter(word.startswith, _STEMS), key=len) + "*"]
+    if stem := _STEM.match(word):
+        return _WORD_ROLES[stem[0] + "*"]
     return _WORD_ROLES["*" + next(filter(word.endswith, _ENDINGS))] if word.endswith(_ENDINGS) else 0

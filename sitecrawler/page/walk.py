@@ -1,9 +1,7 @@
 """The one walk over a parsed page: drops the noise and flattens what is left."""
 
-from collections.abc import Iterator
-
-import turbohtml
 from turbohtml import Element, Node
+from turbohtml import Text as TextNode
 
 from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text
 
@@ -26,7 +24,8 @@ NOISE = frozenset(
     | {"noscript", "noembed", "noframes", "annotation", "annotation-xml"}
     | {"button", "select", "textarea", "datalist", "option"}
 )
-_SPECIAL = NOISE | {"br", "img"}
+_BOXLESS = NOISE | {"br", "img"}
+_AT_TIMES_CONTENT = ("button", "noscript")
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCKS = HEADINGS | set(
     "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption "
@@ -42,42 +41,50 @@ _NOSCRIPT_PAGE_LENGTH = 1000
 def flatten(body: Element) -> tuple[list[Text], list[Box]]:
     """The visible texts, and the boxes that hold them, both in document order.
 
-    Every node of every page passes here, so it is one loop with no calls on the common path,
-    and it keeps its own stack because unclosed tags nest deeper than Python recurses.
+    Every node of every page passes here, so it is one loop with few calls. It follows the tree's own
+    pointers, because unclosed tags nest deeper than Python recurses.
     """
     box = Box()
     box.tag, box.element, box.parent, box.index, box.start = body.tag, body, None, 0, 0
     texts: list[Text] = []
     boxes = [box]
-    stack: list[Iterator[Node]] = []
-    children = iter(body)
+    node: Node | None = body[0] if len(body) else None
     gap = BLOCK
     link: Box | None = None
     pre: Box | None = None
-    text_type = turbohtml.Text
     while True:
-        for node in children:
-            if type(node) is text_type:
-                raw = node.data
-                if pre:
-                    gap = _add_preformatted(texts, Text(raw.strip(), raw, box, gap, link))
-                elif not (text := raw.strip()):
-                    gap = gap or SPACE
-                elif (text.isprintable() and "  " not in text) or (
-                    text := " ".join(text.split()).strip(_INVISIBLE)
-                ):
+        if node is None:  # The box has no more children.
+            node = box.element
+            if box.start == len(texts) and box.parent:
+                boxes.pop()
+            else:
+                box.end, box.after = len(texts), len(boxes)
+                box.classes, box.id = node.attr("class") or "", node.attr("id")
+            if box.parent is None:
+                box.id = None  # The body's names the page, and would set it apart from its siblings.
+                return texts, boxes
+            if gap < BLOCK and box.tag in _GAPS and _GAPS[box.tag] > gap:
+                gap = _GAPS[box.tag]
+            if box is link:
+                link = None
+            elif box is pre:
+                pre = None
+            box = box.parent
+        elif type(node) is TextNode:
+            raw = node.data
+            if pre:
+                gap = _add_preformatted(texts, Text(raw.strip(), raw, box, gap, link))
+            elif not (text := raw.strip()):
+                gap = gap or SPACE
+            else:
+                if "  " in text or not text.isprintable():  # Of all white space, only " " is printable.
+                    text = " ".join(text.split()).strip(_INVISIBLE)
+                if text:
                     texts.append(Text(text, raw, box, gap or (SPACE if raw[0].isspace() else TOUCHING), link))
                     gap = SPACE if raw[-1].isspace() else TOUCHING
-            elif type(node) is Element:
-                tag = node.tag
-                if tag in _GAPS:
-                    if _GAPS[tag] > gap:
-                        gap = _GAPS[tag]
-                elif tag in _SPECIAL:
-                    if tag == "br":
-                        gap = BLOCK if gap >= LINE else LINE
-                    if tag == "br" or tag == "img" or not _is_content(node, box):
-                        continue
+        elif type(node) is Element:
+            tag = node.tag
+            if tag not in _BOXLESS or (tag in _AT_TIMES_CONTENT and _is_content(node, box)):
                 parent, box = box, Box()
                 box.tag, box.element, box.parent = tag, node, parent
                 box.index, box.start = len(boxes), len(texts)
@@ -86,25 +93,13 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
                     link = link if node.attr("href") is None else box
                 elif tag == "pre":
                     pre = pre or box
-                stack.append(children)
-                children = iter(node)
-                break
-        else:
-            if box.start == len(texts) and stack:
-                boxes.pop()
-            else:
-                box.end, box.after = len(texts), len(boxes)
-                box.classes, box.id = box.element.attr("class") or "", box.element.attr("id")
-            if box.parent is None:
-                return texts, boxes
-            children = stack.pop()
-            if gap < BLOCK and box.tag in _GAPS and _GAPS[box.tag] > gap:
-                gap = _GAPS[box.tag]
-            if box is link:
-                link = None
-            elif box is pre:
-                pre = None
-            box = box.parent
+                if gap < BLOCK and tag in _GAPS and _GAPS[tag] > gap:
+                    gap = _GAPS[tag]
+                node = node[0] if len(node) else None
+                continue
+            if tag == "br":
+                gap = BLOCK if gap >= LINE else LINE
+        node = node.next_sibling
 
 
 def _add_preformatted(texts: list[Text], text: Text) -> int:
@@ -124,8 +119,4 @@ def _is_content(element: Element, parent: Box) -> bool:
     """Whether an element that is noise as a rule holds something to read here."""
     if element.tag == "button":  # An accordion's heading.
         return parent.tag in HEADINGS or parent.tag == "dt"
-    return (
-        element.tag == "noscript"
-        and element.find(["p", "h1", "td"]) is not None
-        and len(element.text) > _NOSCRIPT_PAGE_LENGTH
-    )
+    return element.find(["p", "h1", "td"]) is not None and len(element.text) > _NOSCRIPT_PAGE_LENGTH

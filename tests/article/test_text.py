@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 import sitecrawler
 from sitecrawler.article import TEXT_METHODS
+from sitecrawler.article.clean import as_html
+from sitecrawler.page import parse
 from tests.article.news_pages import HEADLINE, NOTICE, STORY, URL, article, paragraphs
 
 CHINESE = [
@@ -100,6 +102,12 @@ def test_model_drops_a_notice_that_every_story_ends_with():
 def test_page_drawn_by_script_gives_its_declared_text():
     data = json.dumps({"@type": "NewsArticle", "articleBody": "\n".join(STORY)})
     assert lines(f'<script type="application/ld+json">{data}</script><div id="app"></div>') == STORY
+
+
+def test_declared_text_is_cleaned_to_paragraphs():
+    data = json.dumps({"@type": "NewsArticle", "articleBody": "\n".join(STORY)})
+    cleaned = as_html(parse(f'<script type="application/ld+json">{data}</script><div id="app"></div>'))
+    assert [text.text for text in parse(cleaned).texts] == STORY
 
 
 def test_deep_nesting_loses_nothing():

@@ -14,7 +14,9 @@ from sitecrawler.page import HEADINGS, Box, Text
 
 Names = list[str]
 
-_AUTHOR_CLASS = re.compile(r"author(?!iz|it)|byline|autor(?![a-df-hj-z])|auteur|writer|redakteur|\bfn\b")
+_AUTHOR_CLASS = re.compile(
+    r"author(?!iz|it)|byline|autor(?![a-df-hj-z])|auteur|writer|redakteur|fn\b(?<!\wfn)"
+)
 _AUTHOR_PATH = re.compile(
     r"/(?:authors?|autor(?:en|es|in)?|auteurs?|profiles?|staff|writers?|contributors?|by)/."
 )
