@@ -203,7 +203,9 @@ def measure(site: Path, arguments: argparse.Namespace, totals: dict[str, list[Co
         pages, first, data = (Path(scratch, name) for name in ("pages", "first", "data"))
         shutil.copytree(site / "pages", pages)
         first.mkdir()
-        before, _ = table_of(pages, first, arguments.sweep)
+        before, printed = table_of(pages, first, arguments.sweep)
+        if not before:
+            sys.exit(f"{site.name} gave no rows:\n{printed}")
         columns = {column.rpartition(" > ")[2] for cells in before.values() for column in cells}
         labels = sorted(column for column in columns if not column.startswith("@"))
         for design in arguments.designs:
@@ -219,7 +221,7 @@ def measure(site: Path, arguments: argparse.Namespace, totals: dict[str, list[Co
             totals[design].append(counts)
             print(f"{site.name:22} {design:9} {_figures(counts)}", flush=True)
             if arguments.errors:
-                for line in re.findall(r"(?m)^(?:Redesign|Not repaired|Error):.*", printed):
+                for line in re.findall(r"(?:Redesign|Not repaired|Error):.*", printed):
                     print(f"    {line[:300]}")
             for error, cases in sorted(errors.items(), key=lambda entry: -len(entry[1]))[: arguments.errors]:
                 print(f"    {len(cases):4} {error[:36]}  {cases[0]}")

@@ -49,6 +49,11 @@ class Line:
     is_heading: bool
     parts: list[Part] = field(default_factory=list)
 
+    def announces(self, parts: list[Part]) -> bool:
+        """A term reads best with its definition beside it."""
+        roles = [part.mark.role for part in (*self.parts, *parts[:1])]
+        return roles == ["delimiter", "value"] and not self.is_heading
+
     @property
     def noise(self) -> str | None:
         return self.parts[0].mark.about if all(part.mark.role == "noise" for part in self.parts) else None
@@ -85,9 +90,10 @@ class MarkedPage:
     def passages(self) -> list[Passage]:
         lines: list[Line] = []
         for at, text in enumerate(self._page.texts[:_MOST_TEXTS]):
-            if text.gap >= LINE or not lines:
+            parts = list(self._parts(at, text))
+            if not lines or (text.gap >= LINE and not lines[-1].announces(parts)):
                 lines.append(Line(any(box.tag in HEADINGS for box in text.box.lineage())))
-            lines[-1].parts += self._parts(at, text)
+            lines[-1].parts += parts
         last = {part.mark: part for line in lines for part in line.parts if part.mark.role == "value"}
         for part in last.values():
             part.is_last = True

@@ -8,7 +8,7 @@ from functools import partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sitecrawler.feeds.cells import cell
+from sitecrawler.feeds.cells import cell, headers
 from sitecrawler.pipelines.fill import percent
 from sitecrawler.pipelines.journal import type_key
 from sitecrawler.report import charts
@@ -40,9 +40,11 @@ def render(account: Account, overrides: Overrides) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"cell": cell, "cut": _cut, "column": lambda name: name.removeprefix("@")}
+    environment.filters |= {"cell": cell, "cut": _cut, "column": _header}
     with_rows = [run for run in account.runs if run.has_rows]
-    types = sorted(account.model.types, key=lambda each: (each.kind == "hub", -each.sample_size))
+    types = sorted(
+        account.model.types, key=lambda each: (each.kind == "hub", bool(each.successor), -each.sample_size)
+    )
     page = environment.get_template("report.html").render(
         account=account,
         last=account.runs[-1],
@@ -91,7 +93,12 @@ def _origins(types: list[PageType], overrides: Overrides) -> dict[str, str]:
         for tether in profile.tethers:
             origins[overrides.final_name(tether.column) or ""]["found again by its known values"] = None
     pinned = {overrides.final_name(name) or "": "pinned in sites.toml" for name in overrides.pins}
-    return {column: "; ".join(list(found)[:2]) for column, found in origins.items()} | pinned
+    return {column: next(iter(found)) for column, found in origins.items()} | pinned
+
+
+def _header(column: str) -> str:
+    """As in the CSV."""
+    return column[1:] if is_own_key(column) else headers([column])[column]
 
 
 def _cut(text: str, length: int) -> str:

@@ -3,6 +3,7 @@
 import json
 
 from tests.e2e.harness import catalogue, facts, finish, hub, item_paths
+from tests.report.reading import fields, parsed, report, texts
 
 SMALL = "-sSITECRAWLER_SAMPLE_SIZE=20"
 COUNT = 30
@@ -12,9 +13,9 @@ def priced(number, raised=None):
     return facts(number) | {"Price": f"£{10 + number + (number == raised)}.00"}
 
 
-def week(markup, row, fields=priced):
+def week(markup, row, values=priced):
     def page(number):
-        rows = "".join(row.format(*pair) for pair in fields(number).items())
+        rows = "".join(row.format(*pair) for pair in values(number).items())
         return f"<html><title>Thing {number}</title>" + markup.format(name=f"Thing {number}", rows=rows)
 
     return {path: page(number) for number, path in enumerate(item_paths(COUNT))} | {
@@ -22,13 +23,13 @@ def week(markup, row, fields=priced):
     }
 
 
-def as_table(fields=priced):
-    return week("<h1>{name}</h1><table class=specs>{rows}</table>", "<tr><th>{}</th><td>{}</td></tr>", fields)
+def as_table(values=priced):
+    return week("<h1>{name}</h1><table class=specs>{rows}</table>", "<tr><th>{}</th><td>{}</td></tr>", values)
 
 
-def as_list(fields=priced):
+def as_list(values=priced):
     markup = "<main class=k1><h2 class=name>{name}</h2><dl class=facts>{rows}</dl></main>"
-    return week(markup, "<dt class=term>{}</dt><dd class=said>{}</dd>", fields)
+    return week(markup, "<dt class=term>{}</dt><dd class=said>{}</dd>", values)
 
 
 def test_a_table_becomes_a_definition_list(project, serve):
@@ -51,6 +52,36 @@ def test_a_table_becomes_a_definition_list(project, serve):
     [earlier] = project.data.glob("crawls/*/model-*.json")
     assert earlier.read_bytes() == first_model != model.read_bytes()
     assert earlier.name in summary
+
+
+def test_a_sweep_finds_one_change_in_a_redesign_and_no_removal(project, serve):
+    site = serve(as_table())
+    (project.data / "sites.toml").write_text(f'[sites.shop]\nurl = "{site.url}"\n')
+    sweep = ("sweep", SMALL, "-sAUTOTHROTTLE_ENABLED=0")
+    assert project.run(*sweep).returncode == 0
+    site.pages = as_list(lambda number: priced(number, raised=7))
+    result = project.run(*sweep)
+    assert result.returncode == 0, result.stderr
+    assert "Redesign: pages no longer fitted" in result.stdout + result.stderr
+
+    project.run("changes", "shop", "-O", project.folder / "changes.jsonl")
+    assert project.rows("changes.jsonl") == [
+        {"url": f"{site.url}item/7", "change": "changed", "field": "Price", "old": "£17.00", "new": "£18.00"}
+    ]
+
+    page = parsed(report(project, "shop"))
+    assert list(fields(page)) == ["title", *priced(0)]
+    assert texts(page, "#changes tbody td") == [
+        "#2",
+        "changed",
+        f"{site.url}item/7",
+        "Price",
+        "£17.00",
+        "£18.00",
+    ]
+    assert texts(page, ".notice b") == ["Redesign:"]
+    assert (len(page.select("svg .bar")), len(page.select("svg .mended"))) == (2, 1)
+    assert texts(page, ".type[open] .delimiter") == list(priced(0))
 
 
 def test_renamed_columns_survive_and_losses_are_told_even_in_a_quiet_crawl(project, serve):

@@ -10,20 +10,11 @@ import turbohtml
 
 from data.demo_sites import school, shop
 from tests.e2e.harness import TIMEOUT, catalogue, item, item_paths
+from tests.report.reading import fields, parsed, report, texts
 
 QUIET = (
     "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
 )
-
-
-def report(project, site):
-    result = project.run("report", site, "-O", path := project.folder / "report.html")
-    assert result.returncode == 0, result.stderr
-    return path
-
-
-def parsed(path):
-    return turbohtml.parse(path.read_text(encoding="utf-8"))
 
 
 def in_browser(path):
@@ -41,14 +32,6 @@ def in_browser(path):
     command += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--dump-dom", path.as_uri()]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=TIMEOUT, check=True)
     return turbohtml.parse(shown.stdout)
-
-
-def texts(node, selector):
-    return [" ".join(each.text.split()) for each in node.select(selector)]
-
-
-def fields(page):
-    return {texts(row, "th")[0]: texts(row, "td")[1:] for row in page.select("#fields tbody tr")}
 
 
 def values(sample):

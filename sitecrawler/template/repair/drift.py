@@ -8,6 +8,7 @@ from sitecrawler.template.repair.cells import TITLE, Cells, ends, form, gist, is
 from sitecrawler.template.repair.profile import Profile
 
 _TELLING = 8  # Letters. A shorter text turns up elsewhere in a page by chance.
+_LONG = 40  # Letters. Nothing but the value itself prints so long a value again.
 
 
 @dataclass
@@ -26,15 +27,18 @@ class Drift:
         old, new = gist(was), gist(self.now[column])
         if old == new or (is_own_key(column) and not is_bare):
             return False
-        if not is_bare:  # A label vouches for its value.
-            return self._has_swallowed_another(column)
+        if not is_bare:  # A label vouches for its value, short of strong evidence.
+            return self._has_swallowed_another(column) or (len(old) >= _LONG and self._has_moved(column))
         if self._is_out_of_form(column) and form(was) != form(self.now[column]):
-            return True
-        if self._has_shifted(column, new):
             return True
         # Last week's price or "In stock" is still printed on many a page. Free text is so only if it moved.
         is_free_text = column not in self.profile.forms and len(old) >= _TELLING
-        return is_free_text and old not in new and all(end in self._printed for end in ends(was))
+        return self._has_shifted(column, new) or (is_free_text and self._has_moved(column))
+
+    def _has_moved(self, column: str) -> bool:
+        """Whether the page still prints the former value, and no part of it is in the cell."""
+        own, former = letters(text_of(self.now[column])), list(filter(None, ends(self.before[column])))
+        return not any(end in own for end in former) and all(end in self._printed for end in former)
 
     def _is_out_of_form(self, column: str) -> bool:
         forms = self.profile.forms.get(column, [])

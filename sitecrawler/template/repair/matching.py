@@ -13,6 +13,8 @@ from sitecrawler.template.repair.profile import Profile
 _AGREEING = 0.5  # Of the known values: prices change in the week of a redesign too.
 _CONSTANT_AGREEING = 0.95  # Where nearly all pages print one value, agreement is cheap.
 _SAME_FORM = 0.7  # Of a field's values.
+_LONG_VALUE, _NEAR = 24, 0.75  # A value of so many letters is itself still with a word or two changed.
+_MOST_COMPARED = 20  # Values, where each comparison is costly.
 _MOST_EQUAL = 50  # Columns of one page with the same value. More tell nothing, and would cost their square.
 FORMER_VALUE = re.compile(
     r"(?<![a-z])(was|old|before|previous|original|regular|rrp|msrp|del|strike|strikethrough)(?![a-z])|原[价價]|划线"
@@ -181,15 +183,15 @@ class _Matcher:
         return name not in self.new.struck or column in self.old.struck
 
     def _overlaps(self, name: str, column: str) -> bool | None:
-        """Whether most new values are the known ones with a part added or cut; None if none is known."""
+        """Whether most values are the known ones with a part added, cut or reworded; None if unknown."""
         was = self.was[column]
         pairs = [
             (value, was.get(number, "")) for number, value in self.now[name].items() if number in self.known
         ]
         if not pairs or not was:
             return None
-        near = sum((a in b or b in a) and 2 * min(len(a), len(b)) >= max(len(a), len(b), 8) for a, b in pairs)
-        return near > _AGREEING * len(pairs)
+        pairs = pairs[:_MOST_COMPARED]
+        return sum(_is_near(*pair) for pair in pairs) > _AGREEING * len(pairs)
 
     def _forms_of(self, name: str) -> list[str]:
         return [form(self.rows[number][1][name]) for number in self.now[name]]
@@ -210,6 +212,13 @@ def likeness(name: str, other: str) -> float:
         {text[at : at + 2] for at in range(len(text))} for text in map(plain_name, (name, other))
     )
     return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def _is_near(value: str, other: str) -> bool:
+    short, long = sorted((value, other), key=len)
+    if 2 * len(short) < max(len(long), 8):
+        return False
+    return short in long or (len(short) >= _LONG_VALUE and likeness(short, long) >= _NEAR)
 
 
 def _is_within(name: str, other: str) -> bool:

@@ -117,7 +117,7 @@ class Search:
             return False
         old, new = (letters(text_of(each)) for each in (was, value))
         overlaps = any(end and end in new for end in ends(was)) or new in old
-        return overlaps or (self._is_telling and not self.is_labelled)
+        return overlaps or (self._is_telling and (not self.is_labelled or len(old) >= 2 * _TELLING_LETTERS))
 
     def _candidates(self, examples: Sequence[Lesson]) -> Iterator[Tether]:
         votes: Counter[Start] = Counter()

@@ -61,9 +61,14 @@ class Relearner:
         The last design stays, since a crawl that does not see every page cannot know that it has gone.
         """
         is_redesigned = any(repair.cause == "structure" for repair in self.repairs)
+        has_new_hubs = any(
+            each.kind == "hub" and each not in self._watch.loaded for each in self._model.types
+        )
         for page_type in list(self._model.types):
             is_old = page_type in self._outgrown or (page_type.successor and page_type.successor.successor)
-            if (is_old or (is_redesigned and page_type.kind == "hub")) and not self._watch.pages[page_type]:
+            if (
+                is_old or (is_redesigned and has_new_hubs and page_type.kind == "hub")
+            ) and not self._watch.pages[page_type]:
                 self._model.remove(page_type)
         for repair in self.repairs:
             if repair.cause == "sample":
@@ -106,7 +111,8 @@ class Relearner:
         if doubts and (restored := self._mend(Succession(watch, old, pages, short))):
             self.repairs.append(Repair(old, "fields", len(pages), restored))
             doubts, short = self._examine(old, pages)
-        has_grown = old.short and len(pages) > old.sample_size
+        is_regrouped = len(pages) < ODD_PAGES and all(map(watch.before, pages))  # The same few odd pages.
+        has_grown = old.short and len(pages) > old.sample_size and not is_regrouped
         if short or has_grown:
             succession = Succession(watch, old, pages, short)
             new = self._model.learned(pages, signature, without=old if has_grown else None)
@@ -238,7 +244,7 @@ class Relearner:
         shares = {
             old: Succession(self._watch, old, pages, fits=False).share_found(new)
             for old in self._earlier_types()
-            if old.kind == new.kind and old not in self._watch.met and not old.successor
+            if old.kind == new.kind and old in self._watch.loaded - self._watch.met and not old.successor
             if new.sample_size >= min(ODD_PAGES, old.sample_size)
         }
         gone = [

@@ -85,7 +85,7 @@ class Watch:
         """The types that a page of this crawl has fitted."""
         self.watched = set(model.types)
         """A type that this crawl is the first to see has no past to compare with."""
-        self._loaded = set(model.types)
+        self.loaded = set(model.types)
         self._known = lru_cache(maxsize=4096)(known) if known and model.types else None
         self._is_wanted = lru_cache(maxsize=4096)(is_wanted)
         self._latest: tuple[int, PageType, Check] | None = None
@@ -113,7 +113,7 @@ class Watch:
             fitting.sort(key=lambda page_type: page_type is not same)
         for page_type in fitting:
             self.met.add(page_type)
-            if page_type.short and page_type in self._loaded:
+            if page_type.short and page_type in self.loaded:
                 return False
             check = self.check(page, page_type) if page_type in self.watched else Check()
             if not check.doubts - self.excused[page_type]:
