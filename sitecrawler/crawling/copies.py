@@ -1,23 +1,39 @@
 """Pages that come again, to the letter, at another address.
 
 A relative link on a server that answers every path makes such copies without end: /shop/, /shop/shop/...
+And a notice in words that walls.py does not know still gives itself away by standing at many addresses.
 """
+
+from collections import Counter
 
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.page import Page
 
-COPY = "a copy of another page"
+ECHO = "the same page under a longer address"
+STOCK = "one and the same page at many addresses"
+# An item may be filed under a few addresses.
+MOST_ADDRESSES = 5
 
 
 class Copies:
     def __init__(self) -> None:
-        self._first_at: dict[int, str | None] = {}
+        self._first_at: dict[int, str] = {}
+        self._copies: Counter[int] = Counter()
 
     def is_copy(self, page: Page) -> bool:
-        return self._first_at.setdefault(hash(page.html), page.url) != page.url
+        url = page.url or ""
+        return self._first_at.setdefault(hash(page.html), url) != url
 
-    def is_echo(self, page: Page, came_by: Link) -> bool:
-        """A copy that came from its own original or from another copy. Two items may well look alike."""
-        return self.is_copy(page) and (
-            came_by.from_copy or self._first_at[hash(page.html)] == came_by.referrer
-        )
+    def repetition(self, page: Page, came_by: Link) -> str | None:
+        """Asked once of each page. Two items may well look alike, so being a copy is not enough."""
+        if not self.is_copy(page):
+            return None
+        first = self._first_at[content := hash(page.html)]
+        if (came_by.from_copy or came_by.referrer == first) and _parts(came_by.url) > _parts(first):
+            return ECHO
+        self._copies[content] += 1
+        return STOCK if self._copies[content] >= MOST_ADDRESSES else None
+
+
+def _parts(url: str) -> int:
+    return sum(map(url.count, "/?&"))

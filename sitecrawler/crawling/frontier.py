@@ -28,6 +28,7 @@ class Link(NamedTuple):
     referrer: str | None = None
     depth: int = 0
     from_copy: bool = False
+    forwards: int = 0
 
 
 @dataclass(slots=True)

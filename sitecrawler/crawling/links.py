@@ -13,6 +13,7 @@ OTHER_SITE = "on another site"
 NOT_HTML = "not an HTML page"
 UNWANTED = "left out by allow or deny"
 TOO_LONG = "URL too long"
+NO_END = "redirects without end"
 LOGS_OUT = "would end the login"
 REPEAT = "redirects to a page already seen"
 
@@ -131,7 +132,7 @@ def _href_keys(outlinks: Outlinks) -> tuple[bool, Callable[[str], str | tuple[st
 
 def refresh_target(page: Page) -> str | None:
     """Where a page that only forwards its reader, by `<meta http-equiv=refresh>`, leads."""
-    for meta in page.document.iter_elements("meta"):
+    for meta in page.document.select("meta[http-equiv]"):
         if (meta.attr("http-equiv") or "").lower() == "refresh" and not meta.closest("noscript"):
             refresh = _REFRESH.match(meta.attr("content") or "")
             if refresh and int(refresh[1]) <= REDIRECT_SECONDS:

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
-from sitecrawler.crawling.copies import COPY, Copies
+from sitecrawler.crawling.copies import Copies
 from sitecrawler.crawling.doubts import ENDLESS, Doubts, is_item_number
 from sitecrawler.crawling.frontier import Frontier, Link
-from sitecrawler.crawling.links import LinkFilter, Outlinks
+from sitecrawler.crawling.links import NO_END, LinkFilter, Outlinks
 from sitecrawler.crawling.novelty import Novelty
 from sitecrawler.crawling.sessions import SAME_PAGE, Sessions
 from sitecrawler.crawling.start import WebStart
@@ -21,6 +21,8 @@ from sitecrawler.page import Page
 
 # A large site has thousands of sitemaps. The next is read only when fewer links than this wait.
 ENOUGH_WAITING = 10_000
+# As for redirects. A page may forward to itself with a new parameter each time.
+MAX_FORWARDS = 20
 
 
 class Plan:
@@ -58,7 +60,7 @@ class Plan:
         """Why the page is one that the crawl has had already, if it is."""
         if self._sessions.was_seen(came_by.url, page):
             return SAME_PAGE
-        return COPY if self._copies.is_echo(page, came_by) else None
+        return self._copies.repetition(page, came_by)
 
     def follow(self, page: Page, came_by: Link, encoding: str) -> None:
         self.follow_links(self.outlinks(page, came_by, encoding), came_by)
@@ -93,7 +95,11 @@ class Plan:
     def add_page(self, address: str, came_by: Link | None = None) -> None:
         """A page that a sitemap lists, or that another forwards to."""
         if url := self.links.admit(address):
-            self.frontier.add(came_by._replace(url=url) if came_by else Link(url))
+            link = came_by._replace(url=url, forwards=came_by.forwards + 1) if came_by else Link(url)
+            if link.forwards > MAX_FORWARDS:
+                self._skip(NO_END, url)
+            else:
+                self.frontier.add(link)
 
     def put_off(self, link: Link) -> bool:
         """Gives a page that failed one more turn, after all the others. False if it has had that."""

@@ -35,6 +35,7 @@ _CHROME = frozenset({"nav", "aside", "footer", "header"})
 _CHROME_NAME = re.compile("foot|sidebar|cookie|copyright", re.IGNORECASE)
 
 _LONGEST_CUE = 120
+_BARE_TEXTS = 4
 # Beyond these, a page has something of its own to say.
 _MESSAGE_LENGTH = 600
 _ITEM_LABELS = 2
@@ -46,8 +47,7 @@ def wall(page: Page) -> str | None:
     heading = page.document.find("h1")
     headline = heading.text if heading else ""
     kind = _kind(headline) or next(filter(None, map(_kind, _TITLE_PARTS.split(page.title_tag[:300]))), None)
-    if not kind and not heading and len(page.texts) <= 3:  # A bare message.
-        kind = _kind(page.texts[0].text) if page.texts else None
+    kind = kind or _lesser_notice(page)
     return kind if kind and not _has_content(page) else None
 
 
@@ -55,6 +55,16 @@ def is_gate(url: str) -> bool:
     """Whether an address is one to which sites send those whom they will not serve."""
     parts = urlsplit(url)
     return bool(_GATE.search(parts.path) or _GATE.match(parts.netloc))
+
+
+def _lesser_notice(page: Page) -> str | None:
+    """Under the site's own name in the heading, or with no heading. Any page may have a box to log in."""
+    if len(page.texts) <= _BARE_TEXTS:
+        texts = [text.text for text in page.texts if not text.link]
+    else:
+        second = page.document.find("h2")
+        texts = [second.text] if second and not second.find("a") and not second.closest("a") else []
+    return next((kind for kind in map(_kind, texts) if kind and kind != LOGIN), None)
 
 
 def _kind(text: str) -> str | None:

@@ -59,6 +59,8 @@ class Pace:
 
     def _response_downloaded(self, response: Response, request: Request) -> None:
         self._keep_crawl_delay(request)
+        if request.meta.get("third_party"):  # A rendered page's advertiser has no say in the crawl.
+            return
         if response.status not in {429, 503} or not (slot := self._slot(request)):
             self._unavailable.clear()
             return

@@ -6,7 +6,7 @@ If that is refused too, it is the crawler that is refused.
 
 import asyncio
 import time
-from collections import Counter
+from collections import Counter, deque
 from contextlib import suppress
 from typing import Self
 
@@ -18,8 +18,9 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from sitecrawler import outcome
-from sitecrawler.crawling import urls, walls
+from sitecrawler.crawling import copies, urls, walls
 from sitecrawler.middlewares.noise import page_of
+from sitecrawler.page import Page
 from sitecrawler.spiders.failures import SENT_AWAY, Cause, Lost, explain, explain_wall
 
 # A run that is checked at once, and one that is checked if the crawl ends on it.
@@ -30,6 +31,7 @@ PLAIN_RUN = 30
 # How long a site may be busy or unreachable, and the longest wait before it is asked again.
 OUTAGE_SECONDS = 60
 _LONGEST_WAIT = 5
+_STOCK = Cause(copies.STOCK, refusal=True)
 
 
 class BlockingMiddleware:
@@ -37,7 +39,8 @@ class BlockingMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._last_served: dict[str, str] = {}
+        self._served: dict[str, deque[tuple[str, int]]] = {}
+        self._stock: set[int] = set()
         self._runs: Counter[str] = Counter()
         self._plain_runs: Counter[str] = Counter()
         self._check: asyncio.Task[None] | None = None
@@ -56,13 +59,19 @@ class BlockingMiddleware:
             if self._is_blocked:
                 raise Lost("not asked for, since the site refuses")
 
-    def served(self, url: str) -> None:
-        self._last_served[site := urls.site_of(url)] = url
+    def served(self, url: str, page: Page | None = None) -> None:
+        if (site := urls.site_of(url)) not in self._served:
+            self._served[site] = deque(maxlen=2 * copies.MOST_ADDRESSES)
+        self._served[site].append((url, hash(page.html) if page else 0))
         self._runs.pop(site, None)
         self._plain_runs.pop(site, None)
 
+    def served_stock(self, url: str, page: Page) -> None:
+        self._stock.add(hash(page.html))
+        self.refused(url, _STOCK)
+
     def refused(self, url: str, cause: Cause) -> None:
-        if not cause.refusal or (site := urls.site_of(url)) not in self._last_served:
+        if not cause.refusal or (site := urls.site_of(url)) not in self._served:
             return
         self._runs[site] += 1
         self._plain_runs[site] += cause.reason in {walls.BLOCKED, "HTTP 429"}
@@ -79,10 +88,15 @@ class BlockingMiddleware:
             raise DontCloseSpider
 
     async def _check_site(self, site: str) -> None:
-        crawler, url, wait = self._crawler, self._last_served[site], 0.5
+        crawler, wait = self._crawler, 0.5
+        url = next((url for url, content in reversed(self._served[site]) if content not in self._stock), None)
         deadline = time.monotonic() + crawler.settings.getfloat("SITECRAWLER_OUTAGE_SECONDS", OUTAGE_SECONDS)
         try:
-            while (cause := await self._ask(url)) and cause.brief and time.monotonic() < deadline:
+            while (
+                (cause := await self._ask(url) if url else None)
+                and cause.brief
+                and time.monotonic() < deadline
+            ):
                 await asyncio.sleep(wait := min(2 * wait, _LONGEST_WAIT))
                 if crawler.engine.state is EngineState.SPIDER_CLOSING:  # Ctrl-C.
                     return
@@ -107,6 +121,8 @@ class BlockingMiddleware:
                 return SENT_AWAY
             if (page := page_of(response)) and (kind := walls.wall(page)):
                 return explain_wall(kind, url)
+            if page and hash(page.html) in self._stock:
+                return _STOCK
         return None
 
     def _give_up(self, site: str, cause: Cause) -> None:

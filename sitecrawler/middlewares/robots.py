@@ -29,7 +29,7 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if request.meta.get("is_robotstxt_request") or request.meta.get("dont_obey_robotstxt"):
+        if request.meta.get("is_robotstxt_request") or request.meta.get("third_party"):
             return
         origin = "/".join(request.url.split("/", 3)[:3])
         if origin not in self._rules:

@@ -12,16 +12,15 @@ from typing import Self
 from playwright.async_api import Error as BrowserError
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from sitecrawler import outcome
-from sitecrawler.crawling import urls
 from sitecrawler.crawling.saved import is_binary
 from sitecrawler.rendering.resources import Resources
-from sitecrawler.rendering.visit import Visit
+from sitecrawler.rendering.visit import QUIET_SECONDS, Visit
 from sitecrawler.spiders.failures import Lost, explain
 
 logger = logging.getLogger(__name__)
@@ -35,6 +34,7 @@ class RenderMiddleware:
         self._crawler = crawler
         self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         self._resources = Resources(crawler)
+        self._quiet_seconds = crawler.settings.getfloat("SITECRAWLER_RENDER_QUIET", QUIET_SECONDS)
         self._noted: set[str] = set()
 
     @classmethod
@@ -49,7 +49,7 @@ class RenderMiddleware:
         is_page = request.meta.get("playwright") and response.status == 200 and not is_binary(response.body)
         if not (is_page and isinstance(response, HtmlResponse)):
             return response
-        visit = Visit(response, self._resources)
+        visit = Visit(response, self._resources, self._quiet_seconds)
         text = await self._draw(visit, response)
         if 0 < self._crawler.settings.getint("DOWNLOAD_MAXSIZE") < len(text):
             raise DownloadCancelledError
@@ -89,13 +89,11 @@ class RenderMiddleware:
         return drawn.text
 
     def _account_for(self, url: str, error: Exception) -> None:
-        """Half a page would be a wrong row. What is refused for good, such as a counter, may not matter."""
-        cause = explain(error)
-        if not isinstance(error, IgnoreRequest) or cause.passing:
-            raise Lost(f"its script or data: {cause.reason}")
-        if cause.reason not in self._noted:
-            self._noted.add(cause.reason)
-            outcome.warn(
-                self._crawler,
-                f"Values may be missing: pages ask for {urls.clean(url)}, which is {cause.reason}.",
-            )
+        """Half a page would be a wrong row. What no page has ever had, such as a counter, may not matter."""
+        reason = explain(error).reason
+        if self._resources.has_worked(url):
+            raise Lost(f"its script or data: {reason}")
+        if reason not in self._noted and reason != "HTTP 401":  # That is how a visitor's profile answers.
+            self._noted.add(reason)
+            address = url.partition("?")[0]
+            outcome.warn(self._crawler, f"Values may be missing: pages ask for {address} in vain ({reason}).")

@@ -1,7 +1,6 @@
 """One page's stay in the browser, from its downloaded source until its scripts have drawn it."""
 
 import asyncio
-import time
 from contextlib import suppress
 from urllib.parse import urldefrag
 
@@ -11,7 +10,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from sitecrawler.page.charset import charset_of
-from sitecrawler.rendering.resources import Resources, is_own
+from sitecrawler.rendering.resources import Resources, failure_of, is_own
 
 # A page is drawn once it has waited for nothing, and its text has not changed, for this long.
 QUIET_SECONDS = 0.5
@@ -22,13 +21,18 @@ _LOOK_SECONDS = 0.1
 
 _FETCHED = frozenset({"script", "xhr", "fetch"})
 _UNDONE_BY_SCRAPY = frozenset({"content-encoding", "content-length", "transfer-encoding"})
-_STATE = "[document.readyState, document.all.length, document.body?.textContent.length]"
+# Whether it has loaded and shows more than "Loading...", and how much it holds.
+_STATE = """(() => {
+    const length = document.body?.innerText.trim().length ?? 0;
+    return [document.readyState == "complete" && length > 20, document.all.length, length];
+})()"""
 
 
 class Visit:
-    def __init__(self, source: Response, resources: Resources) -> None:
+    def __init__(self, source: Response, resources: Resources, quiet_seconds: float) -> None:
         self._source = source
         self._resources = resources
+        self._quiet_seconds = quiet_seconds
         self._tab: Page | None = None
         self._shown = False
         self._pending = 0
@@ -44,13 +48,13 @@ class Visit:
 
     async def until_drawn(self, tab: Page) -> None:
         state, quiet, spent = None, 0.0, 0.0
-        while quiet < QUIET_SECONDS and (spent < RESTLESS_SECONDS or self._pending) and not self.forwards_to:
-            started = time.monotonic()
+        while quiet < self._quiet_seconds and not self.forwards_to:
             await asyncio.sleep(_LOOK_SECONDS)
-            before, state = state, [len(self._asked), *await tab.evaluate(_STATE)]
-            step = 0 if self._pending else min(time.monotonic() - started, 2 * _LOOK_SECONDS)
-            quiet = quiet + step if step and state == before and "complete" in state else 0
-            spent += step
+            before, state = state, [*await tab.evaluate(_STATE), len(self._asked)]
+            quiet = quiet + _LOOK_SECONDS if state[0] and state == before and not self._pending else 0
+            spent += 0 if self._pending else _LOOK_SECONDS
+            if spent > RESTLESS_SECONDS + self._quiet_seconds:
+                return
 
     async def close(self) -> None:
         if self._tab:
@@ -88,13 +92,13 @@ class Visit:
         self._asked.add(key)
         self._pending += awaited
         try:
-            try:
-                response = await self._resources.fetch(wanted, self._source.url)
-            except Exception as error:
-                if awaited and is_own(wanted.url, self._source.url):
-                    self.missing.append((wanted.url, error))
-                return await route.abort()
-            return await route.fulfill(status=response.status, body=response.body, headers=_headers(response))
+            result = await self._resources.fetch(wanted, self._source.url)
+            if (failure := failure_of(result)) and awaited and is_own(wanted.url, self._source.url):
+                self.missing.append((wanted.url, failure))
+            if isinstance(result, Exception):
+                await route.abort()
+            else:
+                await route.fulfill(status=result.status, body=result.body, headers=_headers(result))
         finally:
             self._pending -= awaited
 

@@ -1,7 +1,7 @@
 """A saved page, wherever it is kept."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import IO, NamedTuple, Protocol
 
@@ -43,6 +43,8 @@ class Reading:
     max_size: int
     """Of one page, after any decompression; 0 for no limit."""
     sample_size: int = 0
+    captured: set[str] = field(default_factory=set)
+    """The pages that WARC files have given so far."""
 
     def refuse_size(self, size: int) -> None:
         if 0 < self.max_size < size:

@@ -52,13 +52,12 @@ class _Stream:
 
 def warc_entries(file: IO[bytes], name: str, reading: Reading) -> Iterator[Entry]:
     stream = _Stream(file)
-    pages_read: set[str] = set()
     try:
         for record in WARCIterator(stream, block_size=_BLOCK):
             stream.allowance = float("inf")
             url = urls.clean(record.rec_headers.get_header("WARC-Target-URI") or "")
             if url and record.rec_type in {"response", "resource"}:
-                yield Entry(url, partial(_read, record, url, pages_read, reading))
+                yield Entry(url, partial(_read, record, url, reading))
             while record.raw_stream.read(_BLOCK):
                 pass
             if record.length is None or record.raw_stream.limit:
@@ -68,7 +67,7 @@ def warc_entries(file: IO[bytes], name: str, reading: Reading) -> Iterator[Entry
         yield refused(name, Unusable(DAMAGED, lost=True))
 
 
-def _read(record: Any, url: str, pages_read: set[str], reading: Reading) -> Document:
+def _read(record: Any, url: str, reading: Reading) -> Document:
     headers = record.http_headers or record.rec_headers
     content_type = headers.get_header("Content-Type") or ""
     if record.http_headers and not (status := headers.get_statuscode()).startswith("2"):
@@ -77,12 +76,12 @@ def _read(record: Any, url: str, pages_read: set[str], reading: Reading) -> Docu
         kind in content_type.lower() for kind in ("html", "text/plain", "octet-stream")
     ):
         raise Unusable(links.NOT_HTML)
-    if urls.identity(url) in pages_read:
+    if urls.identity(url) in reading.captured:
         raise Unusable(AGAIN)
     body = _decoded(_payload(record, reading), headers, reading)
     if saved.is_binary(body) or not ("html" in content_type.lower() or saved.is_html(body)):
         raise Unusable(links.NOT_HTML)
-    pages_read.add(urls.identity(url))
+    reading.captured.add(urls.identity(url))
     return Document(body, _captured(record), content_type)
 
 

@@ -8,7 +8,7 @@ from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from sitecrawler import outcome
-from sitecrawler.crawling import walls
+from sitecrawler.crawling import links, walls
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ _BAD_CERTIFICATE = Cause(
 )
 SENT_AWAY = Cause("redirects to a login or captcha page", refusal=True)
 _GONE, _BUSY, _SHUT = {404, 410}, {408, 429, 502, 503, 504}, {401, 403, 405, 407, 418, 451, 500}
-_REWORDED = {"max redirections reached": "redirects without end"}
+_REWORDED = {"max redirections reached": links.NO_END}
 
 
 def explain(error: BaseException | None, request: Request | None = None) -> Cause:

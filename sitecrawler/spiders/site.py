@@ -19,7 +19,7 @@ from sitecrawler import addon, outcome
 from sitecrawler.crawling import doubts, links, urls, walls
 from sitecrawler.crawling.access import Access, with_password
 from sitecrawler.crawling.arguments import Arguments
-from sitecrawler.crawling.copies import COPY
+from sitecrawler.crawling.copies import ECHO, STOCK
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.plan import Plan
 from sitecrawler.crawling.sitemaps import read_sitemap
@@ -169,11 +169,14 @@ class SiteSpider(Spider):
             if is_start:  # A home page may ask for a login, and still lead to open pages.
                 self.plan.follow(page, link, response.encoding)
             return None
-        self._watch.served(page.url or link.url)
         reason = reason or self.plan.repetition(page, link)
+        if reason == STOCK:
+            self._watch.served_stock(link.url, page)
+        else:
+            self._watch.served(page.url or link.url, page)
         if not reason:
             self._count_page()
-        if not (reason == COPY and link.from_copy):
+        if not (reason == ECHO and link.from_copy):
             self.plan.follow(page, link, response.encoding)
         if is_start and not self.arguments.wants(response.url, unquote(response.url)):
             reason = reason or links.UNWANTED
@@ -232,7 +235,7 @@ class SiteSpider(Spider):
 
     def _request(self, link: Link) -> Request:
         headers = {"Referer": link.referrer} if link.referrer else None
-        meta = {"link": link, "anchor": link.anchor, "playwright": self.arguments.render}
+        meta = {"link": link, "playwright": self.arguments.render}
         return Request(
             link.url, self.parse, headers=headers, meta=meta, errback=self._failed, dont_filter=True
         )

@@ -22,6 +22,7 @@ FORM = "<form><label>User name:</label><input><label>Password:</label><input typ
             walls.NOT_FOUND,
         ),
         ("<title>Database Error</title><h1>Error establishing a database connection</h1>", walls.ERROR),
+        (f"<title>Shop</title><h1>Shop</h1>{MENU}<h2>This page does not exist</h2>", walls.NOT_FOUND),
         ("<p>系统繁忙，请稍后再试", walls.ERROR),
         (f"<title>Sign in | Shop</title>{MENU}<h1>Welcome back</h1>{FORM}{FOOTER}", walls.LOGIN),
         (
@@ -46,6 +47,8 @@ def test_walls(html, kind):
         "<h1>Just a Moment</h1><p>The second single.<p class=price>£4.99",
         "<h1>禁止访问</h1><p>导演：王堃<p>片长：98分钟",
         "<title>404 Not Found - A guide</title><h1>404 Not Found</h1><p>" + "What this status means. " * 40,
+        f"<h1>Films</h1><h2><a href=/1>Access Denied</a></h2>{MENU}",
+        f"<h1>Films</h1><h2>Sign in</h2>{FORM}{MENU}",
         "<h1>How to fix a page not found error</h1><p>Check the address.",
         "",
     ],

@@ -55,7 +55,10 @@ def test_a_named_sites_headers_and_cookies_go_to_it_alone(project, serve):
     assert "/account/logout" not in site.paths
     [robots] = other.hits
     assert not {"X-Api-Key", "Cookie"} & set(robots.headers)
-    assert_no_secret(project, result.stderr)
+    swept = project.run("sweep", "shop", "-L", "DEBUG")
+    reported = project.run("report", "shop", "-O", project.folder / "report.html")
+    assert (swept.returncode, reported.returncode) == (0, 0)
+    assert_no_secret(project, result.stderr + swept.stderr + reported.stderr)
 
 
 def test_a_site_that_the_start_redirects_to_is_sent_no_secret(project, serve):

@@ -38,17 +38,19 @@ def test_broken_answers(project, serve):
         "/ping": redirect("/pong"),
         "/nowhere": redirect("http://[/"),
         "/picture": b"\x89PNG\r\n\x1a\n\0\0" + bytes(range(256)),
+        "/again": lambda hit: f'<meta http-equiv=refresh content="0;url=/again?{len(site.hits)}">',
         "/blank": " \r\n",
     }
     site = with_pages(serve(catalogue(5) | {"/pong": redirect("/ping")}), pages)
-    summary = project.crawl(site.url, "-s", "DOWNLOAD_TIMEOUT=2", "-s", "RETRY_TIMES=0")
+    site.pages["*"] = lambda hit: pages["/again"](hit) if "?" in hit.path else Reply(status=404)
+    summary = project.crawl(site.url, "-s", "DOWNLOAD_TIMEOUT=1.5", "-s", "RETRY_TIMES=0")
     assert project.row_paths() == item_paths(5)
     for line in (
         "1  timed out",
         "1  connection failed",
         "1  cut off by the server",
         "2  damaged compression",
-        "1  redirects without end",
+        "2  redirects without end",
         "1  HTTP 302",
         "1  not an HTML page",
         "1  no text on the page",
@@ -112,6 +114,7 @@ def test_walls_served_as_pages_reach_neither_the_model_nor_the_rows(project, ser
         (Reply(status=403), "HTTP 403", 20),
         (Reply(status=403), "HTTP 403", 192),
         (CAPTCHA, "a captcha", 20),
+        ("<h1>Vänta lite</h1><p>Bevisa att du inte är en robot.", "one and the same page", 20),
         (redirect("/login"), "login", 20),
         (RESET, "connection failed", 20),
     ],
@@ -128,7 +131,7 @@ def test_a_site_that_starts_blocking_fails_the_crawl(project, serve, answer, rea
     assert "has started to refuse" in (error := result.stderr.splitlines()[-1])
     assert reason in error
     assert (project.folder / "out.jsonl").read_text() == "earlier"
-    assert len(project.rows("out.partial.jsonl")) == served
+    assert sum(row["title"].startswith("Thing") for row in project.rows("out.partial.jsonl")) == served
     assert len(set(site.paths)) < served + 40
 
 

@@ -1,6 +1,7 @@
 import json
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 
 from tests.e2e.harness import facts, finish, item, save_pages
@@ -17,7 +18,7 @@ def test_every_format_holds_the_same_values(project, pages):
     for number in range(12):
         fields = {label: f"{value}{number}" for label, value in AWKWARD.items()}
         (pages / f"{number}.html").write_text(item(number, fields=fields), encoding="utf-8")
-    project.crawl(pages, *(f"-O{project.folder}/out.{kind}" for kind in ("csv", "json", "xml")))
+    project.crawl(pages, *(f"-O{project.folder}/out.{kind}" for kind in ("csv", "json", "xml", "xlsx")))
     records = project.rows()
     assert records[0]["fields"] == facts(0) | {
         "title": "Dr0",
@@ -42,6 +43,8 @@ def test_every_format_holds_the_same_values(project, pages):
         "R&D cost": "-50",
     }
     assert row.items() >= expected.items()
+    header, first, *_ = openpyxl.load_workbook(project.folder / "out.xlsx").active.values
+    assert dict(zip(header, first, strict=True)) == {k: v or None for k, v in row.items()} | {"Sum": "=1+10"}
 
 
 def test_a_label_that_first_appears_after_the_sample_has_a_column(project, tmp_path):
@@ -52,7 +55,7 @@ def test_a_label_that_first_appears_after_the_sample_has_a_column(project, tmp_p
     assert "Warranty" not in project.models[0].read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("kind", ["csv", "json", "xml"])
+@pytest.mark.parametrize("kind", ["csv", "json", "xml", "xlsx"])
 def test_appending_to_a_closed_format_is_refused(project, pages, kind):
     path = project.folder / f"out.{kind}"
     project.crawl(pages, "-o", path, feed=None)

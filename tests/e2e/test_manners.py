@@ -58,11 +58,12 @@ def test_a_site_that_sends_us_away_fails_the_crawl_and_loses_no_rows(project, se
     assert len(project.rows("out.partial.jsonl")) == 10
 
 
-def test_the_public_suffix_list_is_never_needed(project, tmp_path, monkeypatch):
+def test_a_plain_crawl_imports_no_extra_and_needs_no_public_suffix_list(project, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = finish(project.start_crawl(save_pages(tmp_path / "pages", 5))).stderr
     assert "scrapy.http.cookies" in imported
-    assert "tldextract" not in imported
+    packages = {line.rpartition("|")[2].strip().partition(".")[0] for line in imported.splitlines()}
+    assert not packages & {"tldextract", "playwright", "jax", "celery", "psycopg", "warcio", "xlsxwriter"}
 
 
 def test_throttling_is_on_by_default(project):

@@ -75,10 +75,10 @@ def test_a_script_that_never_ends_costs_only_its_page(project, serve):
     site = serve(catalogue(4) | {"/robots.txt": "User-agent: *\nDisallow: /count"})
     site.pages["/item/2"] += '<script>fetch("/count")</script>'
     site.pages["/item/3"] += "<script>for (;;);</script>"
-    summary = project.crawl(site.url, "-s", "SITECRAWLER_RENDER_TIMEOUT=8", render="true")
+    summary = project.crawl(site.url, "-s", "SITECRAWLER_RENDER_TIMEOUT=6", render="true")
     assert project.row_paths() == item_paths(3)
     assert "1  its scripts did not finish in time" in summary
-    assert "/count, which is forbidden by robots.txt" in summary
+    assert "/count in vain (forbidden by robots.txt)" in summary
     assert "/count" not in site.paths
 
 

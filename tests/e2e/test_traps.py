@@ -140,7 +140,7 @@ def test_long_chains_of_real_pages_are_followed_to_their_ends(project, serve):
 def test_numbered_items_are_never_doubted_however_alike_they_look(project, serve):
     def page(path, query):
         number = int(path.rpartition("/")[2] or 0)
-        return item(
+        return f"<!-- {number} -->" + item(
             number % 5, "".join(link(f"/part/{n}", n) for n in (3 * number + k for k in (1, 2, 3)) if n < 300)
         )
 
