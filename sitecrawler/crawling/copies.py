@@ -4,8 +4,6 @@ A relative link on a server that answers every path makes such copies without en
 And a notice in words that walls.py does not know still gives itself away by standing at many addresses.
 """
 
-from collections import Counter
-
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.page import Page
 
@@ -18,21 +16,17 @@ MOST_ADDRESSES = 5
 class Copies:
     def __init__(self) -> None:
         self._first_at: dict[int, str] = {}
-        self._copies: Counter[int] = Counter()
 
     def is_copy(self, page: Page) -> bool:
         url = page.url or ""
         return self._first_at.setdefault(hash(page.html), url) != url
 
-    def repetition(self, page: Page, came_by: Link) -> str | None:
-        """Asked once of each page. Two items may well look alike, so being a copy is not enough."""
+    def is_echo(self, page: Page, came_by: Link) -> bool:
+        """A copy that its original, or another copy, has grown a link to. Two items may well look alike."""
         if not self.is_copy(page):
-            return None
-        first = self._first_at[content := hash(page.html)]
-        if (came_by.from_copy or came_by.referrer == first) and _parts(came_by.url) > _parts(first):
-            return ECHO
-        self._copies[content] += 1
-        return STOCK if self._copies[content] >= MOST_ADDRESSES else None
+            return False
+        first = self._first_at[hash(page.html)]
+        return (came_by.from_copy or came_by.referrer == first) and _parts(came_by.url) > _parts(first)
 
 
 def _parts(url: str) -> int:

@@ -5,12 +5,12 @@ lets the order follow what the crawl finds, and makes the page limit exact. Firs
 addresses, then the frontier, then the links of barren pages, and last the pages that failed for a while.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
-from sitecrawler.crawling.copies import Copies
+from sitecrawler.crawling.copies import ECHO, MOST_ADDRESSES, STOCK, Copies
 from sitecrawler.crawling.doubts import ENDLESS, Doubts, is_item_number
 from sitecrawler.crawling.frontier import Frontier, Link
 from sitecrawler.crawling.links import NO_END, LinkFilter, Outlinks
@@ -40,6 +40,7 @@ class Plan:
         self._sitemaps: deque[str] = deque()
         self._known_sitemaps: set[str] = set()
         self._novelty, self._copies, self._sessions = Novelty(), Copies(), Sessions()
+        self._times_copied: Counter[int] = Counter()
         self.doubts = Doubts(self._novelty.family)
         self._in_doubt = False
         self._put_off: list[Link] = []
@@ -60,7 +61,12 @@ class Plan:
         """Why the page is one that the crawl has had already, if it is."""
         if self._sessions.was_seen(came_by.url, page):
             return SAME_PAGE
-        return self._copies.repetition(page, came_by)
+        if not self._copies.is_copy(page):
+            return None
+        if self._copies.is_echo(page, came_by):
+            return ECHO
+        self._times_copied[content := hash(page.html)] += 1
+        return STOCK if self._times_copied[content] >= MOST_ADDRESSES else None
 
     def follow(self, page: Page, came_by: Link, encoding: str) -> None:
         self.follow_links(self.outlinks(page, came_by, encoding), came_by)
