@@ -1,6 +1,7 @@
 """`scrapy sweep`: crawls the sites of sites.toml into the store."""
 
 import argparse
+import gc
 import os
 import signal
 from dataclasses import replace
@@ -11,6 +12,7 @@ from scrapy.exceptions import UsageError
 from scrapy.utils.conf import arglist_to_dict
 
 from sitecrawler import extras
+from sitecrawler.commands.crawl import GC_THRESHOLD
 from sitecrawler.outcome import InputError
 
 if TYPE_CHECKING:
@@ -55,6 +57,7 @@ class Command(ScrapyCommand):
         )
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        gc.set_threshold(GC_THRESHOLD)
         # Scrapy imports every command for any one of them, and a plain crawl has no use for the store.
         from sitecrawler.sweeps.store import StoreError
         from sitecrawler.sweeps.telling import tell_error

@@ -1,12 +1,14 @@
 """`scrapy worker`: runs the sweeps that `scrapy sweep --broker` sends."""
 
 import argparse
+import gc
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from sitecrawler import extras
 from sitecrawler.commands import sweep
+from sitecrawler.commands.crawl import GC_THRESHOLD
 from sitecrawler.outcome import InputError
 
 
@@ -29,6 +31,7 @@ class Command(ScrapyCommand):
         from sitecrawler.sweeps.telling import tell, tell_error
 
         assert self.settings
+        gc.set_threshold(GC_THRESHOLD)
         if args:
             raise UsageError
         try:

@@ -12,8 +12,6 @@ from sitecrawler.sweeps.visits import Visit, key_of, unpack_links
 STAND_IN_LINKS = 5
 # This many pages that now redirect to one address have met a login or a check; they have not moved there.
 WALL_PAGES = 3
-# With this many known pages failing, and more than were read, the rest are not worth the site's trouble.
-SHUT_OUT_PAGES = 100
 # When this share of the records drop out of the links and nothing replaces them, the site's lists are broken.
 UNBELIEVABLE_LOSS = 0.75
 FEWEST_DOUBTED = 5
@@ -42,10 +40,10 @@ class Coverage:
         self.is_limited = False
         self.has_gaps = False
         """Something failed that may have hidden links, other than a known page."""
+        self.has_given_up = False
+        """On links that seemed endless."""
         self.store_error: StoreError | None = None
         self.unwanted: set[str] = set()
-        self.read = ledger.resumed
-        self._unread = 0
         self._redirected: list[tuple[Visit, str, str | None]] = []
 
     def redirected(self, visit: Visit, target: str, title: str | None) -> None:
@@ -69,17 +67,12 @@ class Coverage:
         record = None if self._cards else self._ledger.last_record(known.url)
         return not record or not (record.text or len(record.fields) > 1)
 
-    def is_shut_out(self) -> bool:
-        """Counts one more known page that could not be read."""
-        self._unread += 1
-        return self.is_wary and self._unread >= max(SHUT_OUT_PAGES, self.read + 1)
-
     def has_failures(self) -> bool:
-        return self.has_gaps or any(visit.news == "unread" for visit in self._ledger.visits.values())
-
-    def failure(self, skipped: dict[str, int]) -> str:
-        reasons = "; ".join(f"{count:,} {reason}" for reason, count in list(skipped.items())[:3])
-        return f"Most of the site could not be read{f' ({reasons})' if reasons else ''}. {ACCEPT}"
+        """A page that fails at first sight may be a new list of old items. One that always did hides none."""
+        return self.has_gaps or any(
+            visit.news == "unread" or (visit.state, visit.news) == ("never read", "read")
+            for visit in self._ledger.visits.values()
+        )
 
     def missing(self) -> list[str]:
         """The URLs of the records that no visit has accounted for."""
@@ -89,14 +82,17 @@ class Coverage:
     def is_worth_asking(self) -> bool:
         """A limit is a promise to the site, and a site that has shut the sweep out is left alone."""
         self._find_walls()
-        return not self.is_limited and not (self.has_failures() and len(self.missing()) > self.read)
+        read = sum(visit.news in _READ for visit in self._ledger.visits.values())
+        return not self.is_limited and not (self.has_failures() and len(self.missing()) > read)
 
     def verdict(self, skipped: dict[str, int], *, is_recast: bool) -> Verdict:
         """`is_recast` says that sites.toml now makes other rows of the same pages."""
         self._find_walls()
         ledger, verdict = self._ledger, Verdict()
         pages = self._pages()
-        verdict.is_complete = not (self.is_limited or (self.is_wary and self.has_failures()))
+        verdict.is_complete = not (
+            self.is_limited or (self.is_wary and (self.has_given_up or self.has_failures()))
+        )
         torn = self._torn_stories(pages, verdict.is_complete)
         for key in ledger.drafts:
             visit = None if self._cards else pages.get(key)
@@ -117,16 +113,17 @@ class Coverage:
                 verdict.kept += 1
             else:
                 unreached.append(key)
-        doubted = verdict.kept + (0 if verdict.is_complete or self.is_limited else len(unreached))
+        doubted = verdict.kept + (len(unreached) if self.has_failures() and not self.is_limited else 0)
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+        reasons = reasons and f" ({reasons})"
         if self.is_wary and doubted > confirmed + len(verdict.removed):
-            verdict.error = self.failure(skipped)
+            verdict.error = f"Most of the site could not be read{reasons}. {ACCEPT}"
         elif verdict.is_complete and self._is_unbelievable(len(unreached), verdict):
             verdict.error = (
                 f"No link leads to {len(unreached):,} of {len(ledger.records):,} records. {ACCEPT}"
             )
         elif not confirmed and (self.is_wary or not ledger.records):
-            reasons = "; ".join(f"{count:,} {reason}" for reason, count in skipped.items())
-            verdict.error = f"No page gave a row{f' ({reasons})' if reasons else ''}."
+            verdict.error = f"No page gave a row{reasons}."
         if verdict.is_complete:
             verdict.removed += unreached
         else:

@@ -8,9 +8,6 @@ from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-# As for `scrapy crawl`: a page is thousands of objects that die together by reference count.
-GC_THRESHOLD = 50_000
-
 
 def run_spider(spider: type[Spider], settings: Settings, overrides: dict[str, Any]) -> Crawler:
     """A signal simply ends the process: the store and the feeds are safe from that at every moment."""
@@ -24,7 +21,6 @@ def run_spider(spider: type[Spider], settings: Settings, overrides: dict[str, An
     settings.set(
         "EXTENSIONS", settings.getdict("EXTENSIONS") | left_out, settings.getpriority("EXTENSIONS") or 0
     )
-    gc.set_threshold(GC_THRESHOLD)
     gc.freeze()
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider)

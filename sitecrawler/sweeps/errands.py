@@ -55,7 +55,7 @@ class Errands:
     async def result(self, errand: Errand) -> Response | Exception:
         """A 304 is only ever for the page that the errand knows."""
         assert errand.download
-        result = await asyncio.shield(errand.download)
+        result = errand.download.result() if errand.download.done() else await asyncio.shield(errand.download)
         if isinstance(result, Response) and result.status == 304 and errand.is_conditional:
             assert errand.known and result.request
             if result.url != errand.known.url != urls.clean(result.url):  # It now redirects elsewhere.

@@ -1,5 +1,6 @@
-"""A site of sites.toml as a sweep needs it: checked, with its schedule, its feeds and its host."""
+"""A site of sites.toml as a sweep needs it: checked, with its schedule, its feeds and its hosts."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -8,13 +9,16 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings, Settings, default_settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
-from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments, refuse_unknown
 from sitecrawler.crawling.start import WebStart, find_start
 from sitecrawler.outcome import InputError
 from sitecrawler.pipelines.learn import read_options
 from sitecrawler.sites import Site, data_dir, read_sites
+from sitecrawler.sources.url_lists import read_url_list
 from sitecrawler.sweeps.schedule import Schedule
+
+# Of a list of addresses. Each lock is an open file, or a place in PostgreSQL's table of locks.
+MOST_HOSTS = 100
 
 
 @dataclass(frozen=True)
@@ -22,8 +26,8 @@ class Job:
     site: Site
     schedule: Schedule | None = None
     feeds: dict[str, dict[str, Any]] = field(default_factory=dict)
-    host: str | None = None
-    """None for saved pages."""
+    hosts: frozenset[str] = frozenset()
+    """Those that no other sweep may crawl meanwhile. Saved pages have none."""
     accepts_losses: bool = False
 
     @property
@@ -39,7 +43,7 @@ class Job:
             site,
             Schedule.read(site.table.get("schedule"), site.table.get("timezone")),
             _feeds(site, own, data_dir(settings)),
-            _host(site),
+            _hosts(site),
         )
 
 
@@ -91,15 +95,16 @@ def _check_settings(site: Site, settings: Settings) -> None:
             raise InputError(f"settings: {name} must be {wanted}, not {value!r}.") from None
 
 
-def _host(site: Site) -> str | None:
+def _hosts(site: Site) -> frozenset[str]:
     url = str(site.arguments["url"])
     try:
-        start = find_start(url)
+        source = find_start(url)
+        starts = [source] if isinstance(source, WebStart) else read_url_list(source) or []
     except InputError as error:
         if "://" in url:
             raise InputError(f"url: {error}") from None
-        return None  # Perhaps a folder that is not mounted now. That fails this site alone.
-    return urls.site_of(str(start)) if isinstance(start, WebStart) else None
+        return frozenset()  # Perhaps a folder that is not mounted now. That fails this site alone.
+    return frozenset(host for host, _ in Counter(start.site for start in starts).most_common(MOST_HOSTS))
 
 
 def _feeds(site: Site, settings: BaseSettings, folder: Path) -> dict[str, dict[str, Any]]:

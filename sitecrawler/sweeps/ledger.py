@@ -17,6 +17,8 @@ from sitecrawler.sweeps.visits import Visit, digest_of, key_of
 
 # Long enough for a crash on a Friday night. Older pages would pass for today's.
 JOURNAL_LIFE = timedelta(days=3)
+# Known pages that are read in one query, at about 2 KB each. Any others cost a query each.
+PAGES_AT_HAND = 10_000
 
 
 class Ledger:
@@ -33,6 +35,8 @@ class Ledger:
         """The same for the site's records before this sweep."""
         self._keys_by_url = {url: key for key, url in self.records.items()}
         self.known_keys = set(self._keys(schema.pages))
+        at_hand = select(*schema.pages.c[1:]).filter_by(site=self.site).limit(PAGES_AT_HAND)
+        self._at_hand = {row[0]: row for row in database.execute(at_hand)}
         self._journalled_keys = self._resume()
         self._waiting_visits: list[Visit] = []
         self._waiting_drafts: dict[str, dict[str, Any]] = {}
@@ -57,6 +61,8 @@ class Ledger:
         """From the last sweep that got there."""
         if key not in self.known_keys:
             return None
+        if row := self._at_hand.pop(key, None):
+            return Visit(*row)
         return Visit(*self._database.execute(self._known, {"key": key}).one())
 
     def known_stories(self) -> dict[str, str]:

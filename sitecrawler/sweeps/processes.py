@@ -1,5 +1,6 @@
 """Child processes that do not outlive their parent."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -23,6 +24,7 @@ def start(step: Step, job: Job, settings: Settings, number: int) -> BaseProcess:
     """The caller has no connection to the store open. Forking spares each site a second of imports."""
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     process: BaseProcess = context.Process(target=_run, args=(step, job, settings, number))  # type: ignore[attr-defined]
+    gc.freeze()  # Or the child's first collection would copy every page of memory.
     process.start()
     return process
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -34,12 +35,12 @@ _SHAPING_SETTINGS = ("LEARNER", "SAMPLE_SIZE", "RNN_THRESHOLD", "TEXT_METHOD")
 
 
 def take_locks(
-    store: Store, site: str, host: str | None, patience: float = LOCK_SECONDS
+    store: Store, site: str, hosts: Collection[str], patience: float = LOCK_SECONDS
 ) -> Literal["site", "host"] | None:
-    """Which lock another sweep holds, if either."""
+    """Which lock another sweep holds, if any. All take hosts in one order, so none wait for each other."""
     if not store.database.lock(f"site {site}", patience):
         return "site"
-    return "host" if host and not store.database.try_lock(f"host {host}") else None
+    return None if all(store.database.try_lock(f"host {host}") for host in sorted(hosts)) else "host"
 
 
 def run_sweep(store: Store, job: Job, sweep: Sweep, settings: Settings) -> Sweep:
@@ -50,7 +51,7 @@ def run_sweep(store: Store, job: Job, sweep: Sweep, settings: Settings) -> Sweep
     coverage = Coverage(
         ledger,
         cards=str(job.site.arguments.get("emit")).strip().lower() == "cards",
-        is_saved=not job.host,
+        is_saved=not job.hosts,
         accepts_losses=job.accepts_losses,
     )
     memory = StoreMemory(ledger)
@@ -118,9 +119,9 @@ def _describe(sweep: Sweep, crawler: Crawler, verdict: Verdict, coverage: Covera
             f"Records that are no longer rows, although not removed: {len(verdict.left_out):,}."
         )
     kept = f" Records kept from earlier sweeps: {verdict.kept:,}." if verdict.kept else ""
-    if coverage.has_failures() or (verdict.kept and not coverage.is_limited):
+    if coverage.has_failures() or (verdict.kept and not (coverage.is_limited or coverage.has_given_up)):
         sweep.warnings.append(f"Some pages could not be read, so only a 404 or 410 counts as removed.{kept}")
-    elif coverage.is_limited:
+    elif not verdict.is_complete:
         sweep.notes.append(f"Stopped at a limit, so only a 404 or 410 counts as removed.{kept}")
 
 

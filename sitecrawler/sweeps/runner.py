@@ -34,8 +34,8 @@ class _Task:
     number: int
 
     @property
-    def host(self) -> str | None:
-        return self.job.host if self.step is steps.sweep_site else None
+    def hosts(self) -> frozenset[str]:
+        return self.job.hosts if self.step is steps.sweep_site else frozenset()
 
 
 class Runner:
@@ -138,12 +138,12 @@ class Runner:
 
     def _start_tasks(self) -> None:
         while len(self._running) < self._at_once:
-            hosts = {task.host for task in self._running.values()} - {None}
+            hosts = {host for task in self._running.values() for host in task.hosts}
             names = {task.job.name for task in self._running.values()}
             free = (
                 n
                 for n, task in enumerate(self._waiting)
-                if task.host not in hosts and task.job.name not in names
+                if hosts.isdisjoint(task.hosts) and task.job.name not in names
             )
             if (index := next(free, None)) is None:
                 return

@@ -10,22 +10,21 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
-from scrapy.spidermiddlewares.httperror import HttpError
 
 from sitecrawler import outcome
-from sitecrawler.crawling import links, urls
+from sitecrawler.crawling import doubts, links, urls
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.plan import Plan
-from sitecrawler.crawling.start import WebStart
 from sitecrawler.items import PageItem
 from sitecrawler.page import Page, parse
-from sitecrawler.spiders.failures import explain
+from sitecrawler.spiders.failures import Cause
 from sitecrawler.spiders.site import SiteSpider
 from sitecrawler.sweeps.coverage import Coverage
 from sitecrawler.sweeps.errands import Errand, Errands
 from sitecrawler.sweeps.extraction import Extraction
 from sitecrawler.sweeps.ledger import Ledger
 from sitecrawler.sweeps.memory import StoreMemory
+from sitecrawler.sweeps.plan import SweepPlan
 from sitecrawler.sweeps.store import StoreError
 from sitecrawler.sweeps.visits import (
     Visit,
@@ -42,16 +41,7 @@ WINDOW_FACTOR = 4
 # The most that a kill can cost. Committing each page alone would add a tenth to a re-sweep.
 COMMIT_PAGES, COMMIT_SECONDS = 20, 0.1
 _GONE = frozenset({404, 410})
-
-
-class _KeepingPlan(Plan):
-    """Keeps all the links of the page that it followed last."""
-
-    followed: links.Outlinks | None = None
-
-    def follow(self, page: Page, came_by: Link, encoding: str) -> None:
-        self.followed = self.outlinks(page, came_by, encoding, every=True)
-        self.follow_links(self.followed, came_by)
+_MOVED = frozenset({links.REPEAT, links.UNWANTED, "redirects to another site"})
 
 
 class SweepSpider(SiteSpider):
@@ -60,10 +50,11 @@ class SweepSpider(SiteSpider):
     ledger: Ledger
     coverage: Coverage
     memory: StoreMemory
-    plan: _KeepingPlan
+    plan: SweepPlan
     _errands: Errands
     _extraction: Extraction
     _timer: asyncio.TimerHandle | None = None
+    _loss: Cause | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -76,12 +67,15 @@ class SweepSpider(SiteSpider):
         """The whole sweep runs here, so that one page is finished before the next is begun."""
         try:
             async for output in super().start():
-                await (self._saved(output.page) if isinstance(output, PageItem) else self._ask([output]))
+                if isinstance(output, PageItem):
+                    await self._saved(output.page)
+                else:
+                    self._ask([output])
             while self._errands.queue and not self._has_failed():
                 await self._step(self._errands.queue.popleft())
             pages = self.crawler.stats.get_value(outcome.PAGES, 0)
             self.coverage.is_limited = self.arguments.depth is not None or pages == self.arguments.limit
-            if not self._has_failed():
+            if self.starts and not self._has_failed():
                 await self._look_for_missing()
         except StoreError as error:
             self._lose_store(error)
@@ -94,16 +88,29 @@ class SweepSpider(SiteSpider):
     def closed(self, reason: str) -> None:
         if self._timer:
             self._timer.cancel()
-        if not isinstance(self.source, WebStart) and self.crawler.stats.get_value(outcome.PARTIAL):
+        if not self.starts and self.crawler.stats.get_value(outcome.PARTIAL):
             self.coverage.has_gaps = True
+        self.coverage.has_given_up = doubts.ENDLESS in outcome.skipped(self.crawler)
         self.coverage.is_limited |= reason != "finished"
         super().closed(reason)
 
     def _new_plan(self, start_url: str, window: int) -> Plan:
         skip = partial(outcome.skip, self.crawler)
-        return _KeepingPlan(start_url, self.arguments, WINDOW_FACTOR * window, skip)
+        return SweepPlan(start_url, self.arguments, WINDOW_FACTOR * window, skip)
 
-    async def _ask(self, outputs: Iterable[Any]) -> None:
+    def _lose(self, url: str, cause: Cause) -> None:
+        self._loss = cause
+        super()._lose(url, cause)
+
+    def _skip(self, reason: str, url: str) -> Page | None:
+        if not self.starts and (key := key_of(url)) in self.ledger.records:
+            if reason == links.UNWANTED:
+                self.coverage.unwanted.add(self.ledger.records[key])
+            elif key not in self.ledger.visits:
+                self.ledger.note(Visit(key, url, news="unread"))
+        return super()._skip(reason, url)
+
+    def _ask(self, outputs: Iterable[Any]) -> None:
         for request in outputs:
             if not isinstance(request, Request):
                 continue
@@ -123,8 +130,7 @@ class SweepSpider(SiteSpider):
         result = await self._errands.result(errand) if errand.download else None
         status = result.status if isinstance(result, Response) else 0
         is_there = 200 <= status < 300 or (status == 304 and errand.is_conditional)
-        if errand.is_start and is_there:
-            await self._lock_hosts()
+        self._loss = None
         if errand.journalled and (result is None or is_there):
             outputs = await self._retrace(errand, errand.journalled)
         elif not isinstance(result, Response) or not is_there:
@@ -134,28 +140,31 @@ class SweepSpider(SiteSpider):
             outputs = await self._page(errand, result)
         else:
             outputs = await self._sitemap(errand, result)
-        await self._ask(outputs)
+        if errand.is_start and len(self.starts) == 1:
+            await self._lock_hosts()
+        self._ask(outputs)
 
     async def _page(self, errand: Errand, response: Response) -> Iterable[Any]:
         known, request = errand.known, errand.request
         url = request.url if response.url == request.url else urls.clean(response.url) or response.url
         digest = known.digest if known and response.status == 304 else digest_of(response.body)
-        etag, modified = validators_of(response)
+        etag, modified = (None, None) if response.status == 304 else validators_of(response)
+        self.plan.meet(digest, url)
         if known and known.links and (known.url, known.digest) == (url, digest) and self._standing(known):
             if response.status == 304 or (etag, modified) == (known.etag, known.modified):
                 self._enter(replace(known, links=None, anchor=None))
             else:
                 self._enter(replace(known, etag=etag, modified=modified, news="touched"))
-            return self.parse_known(request, unpack_links(known.links))
-        self.plan.followed = None
+            return list(self.parse_known(request, unpack_links(known.links)))
         outputs = await self._errands.outputs(errand, response)
         page = next((each.page for each in outputs if isinstance(each, PageItem)), None)
-        if not (outlinks := self.plan.followed):  # Not HTML, or it only forwards.
-            return [*outputs, *self._unread(errand)] if known and known.links else outputs
+        if not (page and (outlinks := self.plan.followed)):
+            is_repeat = self.plan.followed and not self._loss
+            return [*outputs, *self._no_page(errand, has_moved=bool(is_repeat))]
         visit = Visit(
             errand.key, url, digest=digest, etag=etag, modified=modified, links=pack_links(outlinks)
         )
-        visit.title = digest_of(page.title_tag) if page else None
+        visit.title = digest_of(page.title_tag)
         if known and self.coverage.is_stand_in(known, visit, outlinks):
             outcome.skip(self.crawler, "shows none of its former links", url)
             return [*outputs, *self._unread(errand)]
@@ -165,15 +174,14 @@ class SweepSpider(SiteSpider):
         self._enter(visit)
         return outputs
 
-    async def _read_page(self, page: Page | None, visit: Visit, known: Visit | None) -> None:
+    async def _read_page(self, page: Page, visit: Visit, known: Visit | None) -> None:
         visit.recipe = self.ledger.recipe
         visit.news = "reread" if known and known.digest == visit.digest else "read"
-        if page:
-            # The link's text helps to find the title, which must not change with the way to the page.
-            if known and known.title == visit.title:
-                page.anchor = known.anchor or ""
-            visit.anchor, visit.fetched = page.anchor, page.fetched or visit.fetched
-            await self._extraction.read(page, visit)
+        # The link's text helps to find the title, which must not change with the way to the page.
+        if known and known.title == visit.title:
+            page.anchor = known.anchor or ""
+        visit.anchor, visit.fetched = page.anchor, page.fetched or visit.fetched
+        await self._extraction.read(page, visit)
 
     async def _saved(self, page: Page) -> None:
         """A page that is not downloaded, and whose links are not followed."""
@@ -198,13 +206,14 @@ class SweepSpider(SiteSpider):
             self.coverage.redirected(visit, visit.url, visit.title)
         packed = visit.links or (known.links if known else None)
         assert packed, "An unchanged page has its links from the last sweep"
-        outputs = list(self.parse_known(errand.request, unpack_links(packed)))
+        self.plan.meet(visit.digest, visit.url)
         if visit.html:
             page = parse(unpack(visit.html), visit.url, fetched=visit.fetched, anchor=visit.anchor or "")
+            self.plan.recall(page, errand.request.meta["link"])
             await self._read_page(page, visit, known)
         self.ledger.note(visit)
-        await asyncio.sleep(0)
-        return outputs
+        await asyncio.sleep(0)  # The downloads that are out go on meanwhile.
+        return list(self.parse_known(errand.request, unpack_links(packed)))
 
     async def _sitemap(self, errand: Errand, response: Response) -> Iterable[Any]:
         if not isinstance(response, HtmlResponse) or b"<loc>" in response.body:
@@ -214,43 +223,45 @@ class SweepSpider(SiteSpider):
         return await self._errands.outputs(errand, response)
 
     async def _failure(self, errand: Errand, result: Response | Exception) -> Iterable[Any]:
-        known, url = errand.known, errand.request.url
-        is_refused_redirect = isinstance(result, IgnoreRequest) and errand.trail
-        requests: Iterable[Request] = ()
-        if errand.is_start:
-            pass
-        elif isinstance(result, Response) and result.status in _GONE:
-            self.ledger.note(Visit(errand.key, known.url if known else url, news="gone"))
-        elif known and known.state != "never read":
-            if is_refused_redirect and "robots.txt" not in str(result) and known.state != "sitemap":
-                self.ledger.note(visit := replace(known, news="moved"))
+        outputs, known = await self._errands.outputs(errand, result), errand.known
+        if isinstance(result, Response) and result.status in _GONE:
+            self.ledger.note(Visit(errand.key, known.url if known else errand.request.url, news="gone"))
+        elif self._loss or "link" not in errand.request.meta:  # Or else it will be asked for again.
+            outputs += self._no_page(
+                errand, has_moved=isinstance(result, IgnoreRequest) and str(result) in _MOVED
+            )
+        return outputs
+
+    def _no_page(self, errand: Errand, *, has_moved: bool) -> list[Request]:
+        known, is_passing = errand.known, self._loss and self._loss.passing
+        if not known or known.state == "never read":
+            if is_passing:
+                self.ledger.note(
+                    Visit(errand.key, errand.request.url, "never read", news="same" if known else "read")
+                )
+        elif has_moved and known.links and not is_passing:
+            self.ledger.note(visit := replace(known, news="moved"))
+            if errand.trail:
                 self.coverage.redirected(visit, errand.trail[-1], None)
-            else:
-                requests = self._unread(errand)
-        elif explain(HttpError(result) if isinstance(result, Response) else result).passing:
-            # It may be a new list, to which old items have moved. One that never answers hides nothing.
-            self.coverage.has_gaps |= not known and "link" in errand.request.meta
-            self.ledger.note(Visit(errand.key, url, "never read", news="same" if known else "read"))
-        return [*requests, *await self._errands.outputs(errand, result)]
+        else:
+            return self._unread(errand)
+        return []
 
     def _unread(self, errand: Errand) -> list[Request]:
         """A page that could be read before. Its record stands, and its old links still count."""
         assert errand.known
-        if errand.known.links:
-            self.plan.follow_links(unpack_links(errand.known.links), errand.request.meta["link"])
         self.ledger.note(replace(errand.known, news="unread"))
-        if self.coverage.is_shut_out():
-            outcome.fail(self.crawler, self.coverage.failure(outcome.skipped(self.crawler)))
-        return list(self._due_requests()) if errand.known.links else []
+        if not errand.known.links:
+            return []
+        self.plan.follow_links(unpack_links(errand.known.links), errand.request.meta["link"])
+        return list(self._due_requests())
 
     async def _look_for_missing(self) -> None:
         """Asks for the records' pages that no link led to, since only their answer can prove them gone."""
         missing, queue = self.coverage.missing(), self._errands.queue
-        if not isinstance(self.source, WebStart) or self.arguments.emit == "cards":
-            return
         refusals = {url: self.plan.links.refusal(url) for url in missing}
         self.coverage.unwanted = {url for url in missing if refusals[url] == links.UNWANTED}
-        if not self.coverage.is_worth_asking():
+        if self.arguments.emit == "cards" or not self.coverage.is_worth_asking():
             return
         waiting = [url for url in missing if not refusals[url]]
         while waiting or queue:
@@ -273,7 +284,6 @@ class SweepSpider(SiteSpider):
 
     def _enter(self, visit: Visit) -> None:
         self.ledger.enter(visit)
-        self.coverage.read += 1
         if self.ledger.waiting >= COMMIT_PAGES:
             self.ledger.commit()
         elif not self._timer:

@@ -18,7 +18,7 @@ DONE, FAILED, FEEDS_DUE, BUSY = 0, 1, 10, 11
 
 def sweep_site(store: Store, job: Job, settings: Settings, number: int) -> int:
     """`number` is the sweep that was found to be wanted. Another command may have finished it since."""
-    while (busy := take_locks(store, job.name, job.host)) == "host":
+    while (busy := take_locks(store, job.name, job.hosts)) == "host":
         time.sleep(0.2)
     if busy:
         return BUSY

@@ -132,7 +132,7 @@ class Broker:
                     job = _job(message, settings)
                 except InputError as error:
                     job, problem = None, str(error)
-                if take_locks(store, name, job.host if job else None, patience=0):
+                if take_locks(store, name, job.hosts if job else (), patience=0):
                     return False
                 if not (sweep := store.sweep(name, sweep.number)) or sweep.status != "unfinished":
                     return True

@@ -21,7 +21,7 @@ def test_the_file_as_windows_editors_save_it(tmp_path, charset):
     [job] = jobs_of(tmp_path, text, encoding=charset, newline="\r\n")
     assert job.schedule.expression == "0 3 * * 1"
     assert job.feeds == {str(tmp_path / "图书价格.csv"): {"format": "csv", "mode": "overwrite"}}
-    assert job.host == "shop.example"
+    assert job.hosts == {"shop.example"}
 
 
 @pytest.mark.parametrize(
