@@ -135,7 +135,7 @@ class _Matcher:
                 yield name, column
 
     def _by_likeness(self) -> Iterator[tuple[str, str]]:
-        """ "Weight" became "Item weight", or a value is now read with a little more or less around it."""
+        """`Weight` became `Item weight`, or a value is now read with a little more or less around it."""
 
         def fits(name: str, column: str) -> bool:
             overlaps = self._overlaps(name, column)

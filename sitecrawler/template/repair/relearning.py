@@ -1,17 +1,20 @@
 """Decides what a held group of pages is: a new type, more of a known one, or a known one redesigned."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from sitecrawler.page import Page
 from sitecrawler.record import Record
 from sitecrawler.template.model import ODD_PAGES
 from sitecrawler.template.page_type import PageType, address_of
 from sitecrawler.template.repair.cells import cells_of, has_lost_all
-from sitecrawler.template.repair.succession import Succession
 from sitecrawler.template.repair.watch import FEWEST_LOSSES, KIND, Tally, Watch
 from sitecrawler.template.signature import Signature
+
+if TYPE_CHECKING:
+    from sitecrawler.template.repair.succession import Succession
 
 _SHARED_AT_ADDRESS = 0.7  # Of a type's usual columns. Other kinds of item share a maker and a price too.
 _SHARED_ELSEWHERE = 0.9
@@ -24,7 +27,7 @@ class Repair:
     page_type: PageType
     """What reads the pages now."""
     cause: str
-    """ "structure" if the pages stopped fitting, "fields" if columns emptied, or "sample" if that grew."""
+    """`structure` if the pages stopped fitting, `fields` if columns emptied, or `sample` if that grew."""
     pages: int
     restored: dict[str, str] = field(default_factory=dict)
     """The columns that had gone missing or changed name, each with the field that fills it now."""
@@ -108,13 +111,13 @@ class Relearner:
             self._model.assign(page, old)
         pages = [page for page in pages if not self._place_elsewhere(page, old)]
         doubts, short = self._examine(old, pages)
-        if doubts and (restored := self._mend(Succession(watch, old, pages, short))):
+        if doubts and (restored := self._mend(self._succession(old, pages, short))):
             self.repairs.append(Repair(old, "fields", len(pages), restored))
             doubts, short = self._examine(old, pages)
         is_regrouped = len(pages) < ODD_PAGES and all(map(watch.before, pages))  # The same few odd pages.
         has_grown = old.short and len(pages) > old.sample_size and not is_regrouped
         if short or has_grown:
-            succession = Succession(watch, old, pages, short)
+            succession = self._succession(old, pages, short)
             new = self._model.learned(pages, signature, without=old if has_grown else None)
             succession.hand_over(new, trusted=bool(short) or old.sample_size >= ODD_PAGES)
             if short and succession.is_better(new):
@@ -140,7 +143,7 @@ class Relearner:
                     return True
         return False
 
-    def _mend(self, succession: Succession) -> dict[str, str]:
+    def _mend(self, succession: "Succession") -> dict[str, str]:
         """What needs no relearning. A type that was just relearned meets its rarer labels only now."""
         sample = self._samples.get(succession.old)
         restored = succession.rename(is_new_design=bool(sample))
@@ -200,7 +203,7 @@ class Relearner:
             pages = [page for page in pages if not self._assign_if_unharmed(page, old)]
         if not pages:
             return []
-        succession = Succession(watch, old, pages, fits=False)
+        succession = self._succession(old, pages, fits=False)
         succession.hand_over(new := self._model.learned(pages, signature))
         pairs = [
             (before, row) for page in pages for row in watch.rows(page, new) if (before := watch.before(page))
@@ -236,13 +239,13 @@ class Relearner:
             new.card_profile.measure([row for page in pages for row in self._watch.rows(page, new)])
         old = self._former_by_rows(pages, new) if self._watch.cards else None
         if old := old or self._former_by_labels(new, pages):
-            succession = Succession(self._watch, old, pages, fits=False)
+            succession = self._succession(old, pages, fits=False)
             succession.hand_over(new)
             self._adopt(succession, new, "structure")
 
     def _former_by_labels(self, new: PageType, pages: Sequence[Page]) -> PageType | None:
         shares = {
-            old: Succession(self._watch, old, pages, fits=False).share_found(new)
+            old: self._succession(old, pages, fits=False).share_found(new)
             for old in self._earlier_types()
             if old.kind == new.kind and old in self._watch.loaded - self._watch.met and not old.successor
             if new.sample_size >= min(ODD_PAGES, old.sample_size)
@@ -254,7 +257,14 @@ class Relearner:
         ]
         return max(gone, key=lambda old: (shares[old], old.sample_size), default=None)
 
-    def _adopt(self, succession: Succession, new: PageType, cause: str) -> None:
+    def _succession(
+        self, old: PageType, pages: Sequence[Page], short: Set[str] = frozenset(), fits: bool = True
+    ) -> "Succession":
+        from sitecrawler.template.repair.succession import Succession  # Few crawls need it.
+
+        return Succession(self._watch, old, pages, short, fits)
+
+    def _adopt(self, succession: "Succession", new: PageType, cause: str) -> None:
         old = succession.old
         self._model.add(new, succession.pages)
         self._watch.watched.add(new)

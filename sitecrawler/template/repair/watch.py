@@ -184,7 +184,7 @@ class Watch:
             elif was:
                 check.lost.append(column)
                 check.doubts.add(column)
-            elif rate >= _SURE or (rate >= _COMMON and not tallies[column].filled):
+            elif (rate >= _SURE and not before) or (rate >= _COMMON and not tallies[column].filled):
                 check.doubts.add(column)
         # A field that is new to the page and to its type may be an old one under another name.
         if (strange := now.keys() - profile.fill.keys() - old.keys()) and (
