@@ -3,17 +3,19 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Set
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
-from sitecrawler.page import LINE, join
-from sitecrawler.template.candidates import Shape, Slot
+from sitecrawler.page import CELL, LINE, join
 from sitecrawler.template.cues import is_chrome
 from sitecrawler.template.delimiters import Delimiters, Role, Rule
+from sitecrawler.template.label import Shape, Slot
+from sitecrawler.template.margins import Margin
 from sitecrawler.template.pairs import Pair
 from sitecrawler.template.values import is_phrase
+from sitecrawler.template.view import View
 
 Uses = list[tuple[int, Pair]]
 """A label's pairs that have a value, each with the number of its page."""
@@ -25,19 +27,33 @@ _NEARBY = 3  # Levels of the tree.
 _BRIEF_BYTES = 80  # A constant value is a fact while it is brief, and a notice beyond.
 _REPEATED = 1.3  # A label with more values than this on a mean page belongs to reviews or offers.
 _TITLE_BYTES = 24  # Links with longer texts lead to other items; shorter ones are tags and names.
+_ENTRIES = 2.5
 _MOST_LINKS = 12  # More links under a heading are a menu.
+_BOX_OF_PAIRS = 3
+# A count, a clock or a date, with a word or two.
+_FIGURE = re.compile(
+    r"(\d{1,3}([ ,.]\d{3})*|\d{1,7})\s?[^\d$€£¥￥万元]{0,8}|.{0,14}\d:\d\d.{0,10}|[\d/.-]{8,10}.{0,4}"
+)
 _MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
 
 
 def settle(
-    sample: Sample, periphery: Set[Place], delimiters: Delimiters, pages: list[list[Pair]]
+    sample: Sample, views: list[View], periphery: Set[Place], delimiters: Delimiters, pages: list[list[Pair]]
 ) -> Delimiters:
     """The delimiters with their reach measured, and those that announce no field made stops."""
     uses: dict[Slot, dict[str, Uses]] = defaultdict(lambda: defaultdict(list))
+    marginal: dict[Slot, dict[str, Uses]] = defaultdict(lambda: defaultdict(list))
     for number, pairs in enumerate(pages):
         for pair in pairs:
-            if pair.texts:
-                uses[pair.delimiter.label.slot][pair.delimiter.label.name].append((number, pair))
+            label = pair.delimiter.label
+            if pair.texts and (pair.delimiter.role is not Role.STOP or is_chrome(label.name)):
+                (marginal if label.first in views[number].margins else uses)[label.slot][label.name].append(
+                    (number, pair)
+                )
+    for slot, rule in delimiters.rules.items():
+        rule.marginal = _of_the_subject(marginal[slot], views)
+        for name in rule.marginal:
+            uses[slot][name] = sorted(uses[slot][name] + marginal[slot][name], key=lambda use: use[0])
     varied = [place for (place, _), labels in uses.items() if place and any(map(_varies, labels.values()))]
     blocks = {outer for place in varied for outer in list(place.lineage())[:_NEARBY] if outer.parent}
     varying = {name for labels in uses.values() for name, label in labels.items() if _varies(label)}
@@ -58,16 +74,16 @@ def settle(
         )
         kept = 0
         for name in {*rule.labels, *uses[slot]}:
-            label = uses[slot][name]
+            own = uses[slot][name]
             # The site's own "Phone:" is constant, and the subject's is elsewhere.
-            is_sites_own = name in varying and len(label) >= FEWEST_PAGES and not _varies(label)
+            is_sites_own = name in varying and len(own) >= FEWEST_PAGES and not _varies(own)
             if is_sites_own:
                 rule.labels[name] = Role.STOP
-            elif label and _is_field(label, setting):
-                kept += len(label)
+            elif own and _is_field(own, setting):
+                kept += len(own)
             elif rule.labels.get(name) is Role.PROSE:
                 del rule.labels[name]
-            elif (label or is_chrome(name) or shape not in _MARKED) and (name in rule.labels or rule.new):
+            elif (own or is_chrome(name) or shape not in _MARKED) and (name in rule.labels or rule.new):
                 rule.labels[name] = Role.STOP
         if (
             shape in (Shape.TURN, Shape.LEAD) and not kept and place
@@ -80,6 +96,26 @@ def settle(
             rule.new = Role.STOP
         rule.labels = dict(sorted(rule.labels.items()))
     return Delimiters(delimiters.rules)
+
+
+def _of_the_subject(labels: dict[str, Uses], views: list[View]) -> set[str]:
+    """Which of a slot's labels in the margins are about the subject, and not the site's counters or lists."""
+    sound = {
+        name: uses
+        for name, uses in labels.items()
+        if _varies(uses) and not _is_repeated(uses) and not _lists_other_pages(uses, in_margin=True)
+    }
+    worded = {
+        name for name, uses in sound.items() if not all(_FIGURE.fullmatch(join(p.texts)) for _, p in uses)
+    }
+    if len(worded) >= 2 and len(sound) >= _BOX_OF_PAIRS:
+        return set(sound)
+    at_rim = {
+        name
+        for name, uses in sound.items()
+        if 2 * sum(views[n].margins[pair.delimiter.label.first] is Margin.RIM for n, pair in uses) > len(uses)
+    }
+    return worded - at_rim
 
 
 class _Setting(NamedTuple):
@@ -167,11 +203,29 @@ def _is_repeated(uses: Uses) -> bool:
     return adjacent < (len(values) - len({number for number, _ in uses})) / 2
 
 
-def _lists_other_pages(uses: Uses) -> bool:
+def _lists_other_pages(uses: Uses, in_margin: bool = False) -> bool:
     texts = [text for _, pair in uses for text in pair.texts]
+    # A link and its caption, line after line. Or in a margin, a link on a line of its own.
+    entries = sum(
+        bool(a.link and a.gap >= CELL and not b.link and len(b.text) > 2) for a, b in pairwise(texts)
+    )
+    if entries >= _ENTRIES * len(uses):
+        return True
+    if in_margin and 2 * sum(
+        bool(p.texts[0].link and not p.inline and len(p.texts) < 3) for _, p in uses
+    ) > len(uses):
+        return True
+    lines = sum(len(_linked_lines(pair)) for _, pair in uses)
+    if in_margin and lines >= _ENTRIES * len(uses):
+        return True
     links = [
         len(text.text.encode()) for text in texts if text.link and not re.match(r"www\.|https?:", text.text)
     ]
     if sum(links) <= 0.6 * sum(len(text.text.encode()) for text in texts):
         return False
     return sum(links) > _TITLE_BYTES * len(links) or len(links) > _MOST_LINKS * len(uses)
+
+
+def _linked_lines(pair: Pair) -> set[int]:
+    lines = accumulate(text.gap >= LINE for text in pair.texts)
+    return {line for line, text in zip(lines, pair.texts, strict=True) if text.link}

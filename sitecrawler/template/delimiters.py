@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from sitecrawler.denoise.pattern_tree import marks_of
-from sitecrawler.template.candidates import Label, Shape, Slot
 from sitecrawler.template.cues import is_chrome
+from sitecrawler.template.label import CELLS, Label, Shape, Slot
 
 
 class Role(StrEnum):
@@ -33,6 +33,8 @@ class Rule:
     """Whether values stand on their label's line, so that a text on the next line is none."""
     far: set[str] = field(default_factory=set)
     """The labels whose values always stand further off than that."""
+    marginal: set[str] = field(default_factory=set)
+    """The labels that are the subject's even in the page's margins."""
     trailers: set[str] = field(default_factory=set)
     """Phrases that the site adds to many of the values."""
 
@@ -47,6 +49,7 @@ class Delimiter:
 _PROSE_MARK = re.compile(r"[,;]|\w{4}\. |\d{4}")
 _NO_RULE = Rule()
 _PAIR_TEXTS = 4
+_NEIGHBOURS = 4
 _MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
 
 
@@ -81,10 +84,10 @@ class Delimiters:
     def among(self, candidates: list[Label], extra: Set[str] = frozenset()) -> list[Delimiter]:
         """`extra` holds the user's own delimiters, which count wherever they are."""
         found: list[Delimiter] = []
-        for label in candidates:
+        for number, label in enumerate(candidates):
             rule = self.rules.get(label.slot, _NO_RULE)
             role = Role.COLUMN if label.name in extra else rule.labels.get(label.name)
-            is_new = rule.new and may_be_new(label)
+            is_new = not role and rule.new and may_be_new(label) and _has_company(candidates, number)
             if not role and (is_new or ((label.name, label.shape) in self._anywhere and _is_stray(label))):
                 is_value = label.shape is Shape.TURN and found and follows(label, found[-1].label)
                 role = None if is_value else Role.STOP if is_chrome(label.name) else rule.new or Role.PROSE
@@ -93,6 +96,19 @@ class Delimiters:
             if role:
                 found.append(Delimiter(label, role, rule))
         return found
+
+
+def _has_company(candidates: list[Label], number: int) -> bool:
+    """Whether a label stands among others, as a new row does and an advert in the same markup does not."""
+    label = candidates[number]
+    if label.shape not in (Shape.COLON, Shape.SPLIT) or label.box.tag in CELLS:
+        return True
+    own = label.box if label.is_bare else label.box.parent or label.box
+    block = own.parent if own.parent and own.end - own.start <= _PAIR_TEXTS else own
+    others = candidates[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]
+    return any(
+        other is not label and other.slot[0] is label.slot[0] and block.holds(other.box) for other in others
+    )
 
 
 def _is_stray(label: Label) -> bool:

@@ -11,6 +11,7 @@ from sitecrawler.denoise.site_noise import is_breadcrumb, visible, words_of
 from sitecrawler.page import Text, join
 from sitecrawler.record import Value
 from sitecrawler.template.facts import Claim, Claims, Fact, Run, runs_at
+from sitecrawler.template.margins import Margin
 from sitecrawler.template.turns import divided, learn_turns
 from sitecrawler.template.units import Units
 from sitecrawler.template.view import View
@@ -49,8 +50,15 @@ def learn_facts(
         for view, positions in zip(views, left, strict=True):
             if view.headline and not (units.headline and units.headline.holds(place)):
                 positions.update(dict.fromkeys(range(view.headline.start, view.headline.end), Claim.FACT))
-        pages = [runs_at(view, place, positions) for view, positions in zip(views, left, strict=True)]
+        marginal = (
+            2 * sum(all(box.start in v.margins for box in v.at(place)) for v in views if any(v.at(place)))
+            > sample[place].pages
+        )
+        pages = [
+            runs_at(view, place, positions, marginal) for view, positions in zip(views, left, strict=True)
+        ]
         for fact in _facts_at(sample, place, pages):
+            fact.marginal = marginal
             cells = [[texts for _, texts in fact.pick(runs)] for runs in pages]
             values: list[Value | None] = [" ".join(map(join, runs)) or None for runs in cells]
             is_own = place in crumbs or is_declared(sample, values) or not _leads_elsewhere(cells, titles)
@@ -72,7 +80,16 @@ def strays(
         outer for place in declared for outer in place.lineage() if _own_texts(sample, outer, views) <= _BOX
     }
     unvouched = (fact for fact in facts if boxes.isdisjoint(fact.place.lineage()))
-    return {fact for fact in unvouched if _is_far(views, taken, fact.place, fact.place in periphery)}
+    return {
+        fact
+        for fact in unvouched
+        if fact.marginal or _is_far(views, taken, fact.place, fact.place in periphery)
+    }
+
+
+def margin_of(fact: Fact, views: list[View]) -> Margin | None:
+    found = Counter(view.margins.get(box.start) for view in views for box in islice(view.at(fact.place), 1))
+    return found.most_common(1)[0][0] if found and fact.marginal else None
 
 
 def _own_texts(sample: Sample, place: Place, views: list[View]) -> int:

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import is_breadcrumb
 from sitecrawler.page import LINE, Text, join
-from sitecrawler.template.candidates import Shape
 from sitecrawler.template.cues import is_chrome
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.fields import Found
+from sitecrawler.template.label import Shape
 from sitecrawler.template.pairs import Pair
 from sitecrawler.template.turns import align, divided
 from sitecrawler.template.values import is_punctuation, value_of, without_boilerplate
@@ -40,6 +40,8 @@ class Fact:
     """Which of the place's elements, or of its line's parts, it is. None takes them all, as a list."""
     turns: tuple[frozenset[str], ...] = ()
     """The forms of every turn's values."""
+    marginal: bool = False
+    """Whether it stands in the page's margins. Otherwise what is at its place there is something else."""
 
     def pick(self, runs: list[Run]) -> list[Run]:
         if self.turn is None:
@@ -69,17 +71,19 @@ def read_facts(view: View, facts: list[Fact], taken: Claims) -> Found:
     runs: dict[Place, list[Run]] = {}
     for fact in facts:
         if fact.place not in runs:
-            runs[fact.place] = runs_at(view, fact.place, taken)
+            runs[fact.place] = runs_at(view, fact.place, taken, fact.marginal)
         if own := fact.pick(runs[fact.place]):
             value = [join(texts) for _, texts in own] if len(own) > 1 else value_of(own[0][1])
             found.setdefault(fact.name, (own[0][0], value))
     return found
 
 
-def runs_at(view: View, place: Place, taken: Claims) -> list[Run]:
+def runs_at(view: View, place: Place, taken: Claims, marginal: bool) -> list[Run]:
     """The free texts of each element at a place, with their position."""
     runs = []
     for box in view.at(place):
+        if not marginal and box.start in view.margins:
+            continue
         shown = [at for at in range(box.start, box.end) if not view.is_noise(view.texts[at])]
         free = [at for at in shown if at not in taken]
         if all(is_punctuation(view.texts[at].text) and "★" not in view.texts[at].text for at in free):

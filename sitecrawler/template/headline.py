@@ -1,13 +1,16 @@
 """Finds the place where a page type prints its subject's name."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import islice
 
 from sitecrawler.article.site_names import letters
 from sitecrawler.article.title import find_title
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
+from sitecrawler.page import LINE, Box
+from sitecrawler.template.view import pick_headline
 
 _TAG_BONUS = {"h1": 1.0, "h2": 0.6, "h3": 0.5, "h4": 0.3, "h5": 0.3, "h6": 0.3}
 _TITLE_CLASS = re.compile(r"title|head(line|ing)?\b|name|(?<![a-z])(tit|bt|biaoti)(?![a-z])")
@@ -38,6 +41,7 @@ def find_headline(sample: Sample) -> Place | None:
         if sample[place].pages >= _PRESENT * len(sample) and sample[place].length
         if (place.tag == "a" and not any(declared))
         or place.tag in _TAG_BONUS
+        or (len(set(declared)) == 1 and _is_displayed(sample, place))
         or echoes[place] > len(sample) / 2
         or _TITLE_CLASS.search(words_of(place))
     }
@@ -50,13 +54,17 @@ def _heading_around(place: Place) -> Place:
 
 
 def _score(sample: Sample, place: Place, declared: list[str]) -> float:
-    printed: dict[int, str] = {}
+    boxes: dict[int, list[Box]] = defaultdict(list)
     for number, box in sample[place].boxes:
-        page = sample.pages[number]
-        first = page.texts[box.start]
+        first = sample.pages[number].texts[box.start]
         home = sample.places[number][first.box.index]
-        if number not in printed and not (home and first.text in home.fixed):
-            printed[number] = page.text_of(box) if box.end - box.start <= _MOST_TEXTS else ""
+        boxes[number] += [] if home and first.text in home.fixed else [box]
+    picked = {number: pick_headline(sample.pages[number], found) for number, found in boxes.items()}
+    printed = {
+        number: sample.pages[number].text_of(found)
+        for number, found in picked.items()
+        if found and found.end - found.start <= _MOST_TEXTS
+    }
     texts = {number: text for number, raw in printed.items() if 0 < len(text := letters(raw)) <= 300}
     if not texts:
         return 0
@@ -74,8 +82,15 @@ def _score(sample: Sample, place: Place, declared: list[str]) -> float:
             0.7 * min(variety, 1) + markup + length + 0.5 * (sample[place].link_length > 0) - 0.7 * is_trail
         )
     if len(set(declared)) == 1:  # The title tag tells nothing, so the markup must.
-        markup += 0.4 * bool(_TITLE_CLASS.search(words_of(place)))
+        markup += 0.45 * bool(_TITLE_CLASS.search(words_of(place)) or _is_displayed(sample, place))
     return likeness + 0.7 * min(variety, 1) + markup + length - 0.7 * is_trail - 0.4 * is_listed
+
+
+def _is_displayed(sample: Sample, place: Place) -> bool:
+    """Whether a text is set as old pages set a heading: large, bold, and on a line of its own."""
+    number, box = sample[place].boxes[0]
+    is_large = any(outer.tag == "big" or outer.element.attr("size") for outer in islice(box.lineage(), 3))
+    return place.once and is_large and sample.pages[number].texts[box.start].gap >= LINE
 
 
 def _likeness(text: str, declared: str) -> float:

@@ -11,9 +11,9 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
 from sitecrawler.page import Page, Text
 from sitecrawler.record import Record
-from sitecrawler.template.candidates import Shape
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.facts import Claim, Claims
+from sitecrawler.template.label import Shape
 from sitecrawler.template.pairs import Pair
 from sitecrawler.template.view import View
 
@@ -60,7 +60,11 @@ class Contents:
         excluded = set(outside.walk()) if outside else set()
         sizes = []
         for view, taken in zip(self.views, self.taken, strict=True):
-            texts = (view.texts[at] for at in view.shown if taken.get(at) is not Claim.LABEL)
+            texts = (
+                view.texts[at]
+                for at in view.shown
+                if taken.get(at) is not Claim.LABEL and at not in view.margins
+            )
             own = (
                 t for t in texts if not (t.link or view.is_fixed(t) or view.places[t.box.index] in excluded)
             )

@@ -13,11 +13,12 @@ from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.columns import settle
 from sitecrawler.template.delimiters import Delimiters, Role, is_wordy
-from sitecrawler.template.fact_learning import learn_facts, strays
+from sitecrawler.template.fact_learning import learn_facts, margin_of, strays
 from sitecrawler.template.facts import Fact, claims_of
 from sitecrawler.template.fields import Found, ambiguous_labels, labelled_fields
 from sitecrawler.template.headline import find_headline
 from sitecrawler.template.kinds import Contents, is_article, is_list
+from sitecrawler.template.margins import Margin
 from sitecrawler.template.naming import UNNAMED, name_fact
 from sitecrawler.template.options import Options
 from sitecrawler.template.page_type import PageType
@@ -25,6 +26,7 @@ from sitecrawler.template.pairs import Pair
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.slots import learn_delimiters
 from sitecrawler.template.template import Template
+from sitecrawler.template.view import View
 
 _SAME = 0.9
 _NAME_AMONG = 4  # First fields.
@@ -78,7 +80,9 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
         return [template.pairs(view, labels) for view, labels in zip(views, candidates, strict=True)]
 
     template.delimiters = learn_delimiters(sample, candidates, options, known)
-    template.delimiters = settle(sample, outskirts, template.delimiters, read_sample())
+    for rule in template.delimiters.rules.values():
+        rule.marginal = set(rule.labels)  # On trial.
+    template.delimiters = settle(sample, views, outskirts, template.delimiters, read_sample())
     pairs = read_sample()
     template.qualified = ambiguous_labels(pairs)
     fields = [labelled_fields(page, template.qualified) for page in pairs]
@@ -91,7 +95,7 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     names = {
         fact: name
         for fact, name in names.items()
-        if fact not in stray or name == "breadcrumb" or (name in _SURE_FACTS and fact.place in inside)
+        if fact not in stray or name == "breadcrumb" or _is_sure(fact, name, views, inside)
     }
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
@@ -112,6 +116,11 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
         [list(template.assemble(*page)[1]) for page in zip(views, pairs, strict=True)]
     )
     return template, contents
+
+
+def _is_sure(fact: Fact, name: str, views: list[View], region: set[Place]) -> bool:
+    """Whether a fact of this kind is the subject's although it stands apart."""
+    return name in _SURE_FACTS and fact.place in region and margin_of(fact, views) is not Margin.RIM
 
 
 def _keep_to_the_story(template: Template) -> None:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.template.candidates import Shape
 from sitecrawler.template.cards import Cards
 from sitecrawler.template.delimiters import Delimiters, Role, Rule
 from sitecrawler.template.facts import Fact
+from sitecrawler.template.label import Shape
 from sitecrawler.template.page_type import PageType
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.template import Template
@@ -57,6 +57,7 @@ def _dump_template(template: Template) -> Json:
                 "reach": rule.reach,
                 "inline": rule.inline,
                 "far": sorted(rule.far),
+                "marginal": sorted(rule.marginal),
                 "trailers": sorted(rule.trailers),
             }
             for (place, shape), rule in template.delimiters.rules.items()
@@ -68,6 +69,7 @@ def _dump_template(template: Template) -> Json:
                 "name": fact.name,
                 "place": fact.place.path,
                 "turn": fact.turn,
+                "marginal": fact.marginal,
                 "turns": list(map(sorted, fact.turns)),
             }
             for fact in template.facts
@@ -88,6 +90,7 @@ def _load_template(data: Json) -> Template:
         labels = {name: Role(role) for name, role in slot["labels"].items()}
         rule = Rule(labels, slot["new"] and Role(slot["new"]), int(slot["reach"]), slot["inline"])
         rule.far, rule.trailers = set(slot["far"]), set(slot["trailers"])
+        rule.marginal = set(slot["marginal"])
         delimiters.rules[places[slot["place"]], Shape(slot["shape"])] = rule
     return Template(
         tree,
@@ -98,7 +101,13 @@ def _load_template(data: Json) -> Template:
         delimiters,
         frozenset(data["qualified"]),
         [
-            Fact(fact["name"], places[fact["place"]], fact["turn"], tuple(map(frozenset, fact["turns"])))
+            Fact(
+                fact["name"],
+                places[fact["place"]],
+                fact["turn"],
+                tuple(map(frozenset, fact["turns"])),
+                fact["marginal"],
+            )
             for fact in data["facts"]
         ],
         list(data["columns"]),

@@ -1,21 +1,22 @@
 """Applies delimiters: finds how far the value that each announces extends."""
 
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise, starmap
 
 import turbohtml
 from turbohtml import Element
 
 from sitecrawler.page import BLOCK, CELL, HEADINGS, LINE, SPACE, Box, Text, join
 from sitecrawler.record import Value
-from sitecrawler.template.candidates import Label, Shape
 from sitecrawler.template.delimiters import Delimiter, Role
+from sitecrawler.template.label import CELLS, Label, Shape
 from sitecrawler.template.tables import Grid, has_row_to_itself, row_below, single_row, table_of
 from sitecrawler.template.values import is_button, is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
 
 _RUNNING_TEXT = frozenset({"p", "ul", "ol", "li", "pre", "blockquote"})
 _CONTROL = "input, select, textarea, :has(input, select, textarea)"
+_FEWEST_OPPOSITE = 2
 _HOLDERS = frozenset({"div", "span", "section", "ul"})
 
 
@@ -58,9 +59,12 @@ class _Reader:
     def read(self) -> list[Pair]:
         pairs: list[Pair] = []
         sections: list[Pair] = []
+        opposite: dict[Label, range] = {}
         for number, delimiter in enumerate(self.delimiters):
             label, pair = delimiter.label, Pair(delimiter, delimiter.label.name)
-            if label.shape is Shape.CAPTION:
+            if label in opposite or (opposite := self._opposite(number)):
+                self._take(pair, opposite[label])
+            elif label.shape is Shape.CAPTION:
                 self._take(pair, range(label.first - 1, label.first))
             elif label.shape is Shape.HEADER:
                 self._below(pair)
@@ -73,6 +77,28 @@ class _Reader:
             if not pair.texts and pair.scope:
                 sections.append(pair)
         return pairs
+
+    def _opposite(self, number: int) -> dict[Label, range]:
+        """When a box holds nothing but labels, the lines of the next box, if there are as many."""
+        label = self.delimiters[number].label
+        if label.last + 1 not in self.starts or label.end is not None or label.shape is Shape.HEADER:
+            return {}
+        column = label.box.around(self.texts[label.last + 1].box)
+        if column.start != label.first or not column.parent or column.after >= column.parent.after:
+            return {}
+        labels = [each.label for each in self.delimiters[number : number + column.end - column.start]]
+        values = self.page.boxes[column.after]
+        if (
+            sum(each.last + 1 - each.first for each in labels if each.end is None) != len(labels)
+            or labels[-1].last + 1 != column.end
+        ):
+            return {}
+        starts = [
+            at for at in range(values.start, values.end) if self.texts[at].gap >= LINE or at == values.start
+        ]
+        if len(starts) != len(labels) or len(labels) < _FEWEST_OPPOSITE or values.start in self.starts:
+            return {each: range(0) for each in labels}
+        return dict(zip(labels, starmap(range, pairwise([*starts, values.end])), strict=True))
 
     def _take(self, pair: Pair, span: range) -> None:
         texts = [text for text in self.texts[span.start : span.stop] if not self.view.is_noise(text)]
@@ -112,7 +138,7 @@ class _Reader:
         """The cells or definitions after a label that is a cell or a term. False if it is neither."""
         cell = pair.delimiter.label.box
         row = cell.parent
-        if cell.tag not in ("td", "th", "dt") or not row:
+        if cell.tag not in CELLS or not row:
             return False
         if cell.tag != "dt" and (table := table_of(cell)) and self._grid(table).has_row_spans:
             following = self._grid(table).beside(cell)
@@ -131,6 +157,8 @@ class _Reader:
             return False
         if not following:
             pair.texts = _pictured(cell)
+        elif cell.tag != "dt" and cell.start == row.start and following[-1].end == row.end:
+            following += self._continued(row)
         for box in following:
             if self._is_label(box):
                 pair.scope = None if pair.texts else row.parent if cell.element.attr("rowspan") else None
@@ -146,12 +174,24 @@ class _Reader:
                 self._take(pair, range(box.start, box.end))
         return True
 
+    def _continued(self, row: Box) -> list[Box]:
+        """The cells of the next rows that leave the label's column empty."""
+        cells: list[Box] = []
+        while row.end not in self.starts and (below := row_below(self.page, row)) and below.start == row.end:
+            first = below.element.select_one("td, th")
+            if (
+                first is None
+                or first.text.strip()
+                or first.select_one("img")
+                or self.view.is_fixed(self.texts[below.start])
+            ):
+                break
+            cells += self.page.children(row := below)
+        return cells
+
     def _holds_table_of_pairs(self, cell: Box) -> bool:
         inner = (self.starts[at] for at in range(cell.start, cell.end) if at in self.starts)
-        return (
-            sum(other.label.box.tag in ("td", "th", "dt") and other.role is Role.COLUMN for other in inner)
-            > 1
-        )
+        return sum(other.label.box.tag in CELLS and other.role is Role.COLUMN for other in inner) > 1
 
     def _by_column(self, pair: Pair) -> list[Pair]:
         """Splits a row with a header of its own by the headers above it."""
@@ -207,7 +247,7 @@ class _Reader:
         if text.link:
             return is_button(self.view, text)
         return (
-            text.gap <= SPACE
+            (text.gap <= SPACE or text.text in ":：")
             and text.text in ":：-–—|="
             and not last
             and self.texts[position + 1].gap < BLOCK
@@ -237,7 +277,12 @@ class _Reader:
         for position in range(start, scope.end):
             text = texts[position]
             stop = self.starts.get(position)
-            if stop and (stop.role is not Role.PROSE or pair.inline or pair.delimiter.role is Role.PROSE):
+            is_aside = stop and not pair.inline and stop.label.start  # "... [Time frame: a week]"
+            if (
+                stop
+                and not is_aside
+                and (stop.role is not Role.PROSE or pair.inline or pair.delimiter.role is Role.PROSE)
+            ):
                 return position
             if self.view.is_noise(text) or (pair.inline and text.gap >= LINE and text.link and not linked):
                 return position

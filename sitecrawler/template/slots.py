@@ -11,9 +11,9 @@ from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
 from sitecrawler.denoise.site_noise import repeats, words_of
 from sitecrawler.page import Page
 from sitecrawler.template import counts
-from sitecrawler.template.candidates import Label, Shape, Slot
 from sitecrawler.template.counts import Word
 from sitecrawler.template.delimiters import Delimiters, Role, Rule, follows, is_wordy
+from sitecrawler.template.label import CELLS, Label, Shape, Slot
 from sitecrawler.template.options import Options
 
 _PUNCTUATED = (Shape.COLON, Shape.SPLIT, Shape.INNER)
@@ -109,7 +109,12 @@ def _could_be_value(label: Label, before: Label) -> bool:
     if label.shape in (Shape.COLON, Shape.TERM, Shape.HEADER, Shape.CELL, Shape.HEADING):
         return False
     if label.shape is Shape.SPLIT:  # <b>Title:</b> Dune: Part Two
-        return before.shape is Shape.COLON and label.box.holds(before.box)
+        if before.slot[0] is label.slot[0] or before.end is not None:
+            return False
+        is_firm = before.box.tag in CELLS or _has_label_class(before)
+        return before.shape is not Shape.HEADING and (
+            is_firm or (before.shape is Shape.COLON and label.box.holds(before.box))
+        )
     if label.slot == before.slot and label.shape is Shape.LEAD:
         return False
     is_section = before.shape is Shape.HEADING or bool(before.slot[0] and _is_heading(before))
@@ -164,7 +169,7 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     share = sum(pages_with[name] for name in seeds) / total
     one_offs = sum(count == 1 for count in pages_with.values()) / total
     anchored = max((pages_with[name] for name in seeds), default=0) >= _ANCHORED * pages
-    if shape in _TABULAR or (shape is Shape.COLON and labels[0][1].box.tag in ("td", "th", "dt")):
+    if shape in _TABULAR or (shape is Shape.COLON and labels[0][1].box.tag in CELLS):
         is_open = (share >= _PURE or one_offs < 1 - _PURE) and bool(seeds)
     else:
         is_open = (
@@ -175,7 +180,10 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         # Paragraphs that open with "Note:" are few among the paragraphs of their place.
         elements = len(sample[slot[0]].boxes) if slot[0] else 0
         is_open = is_open and total >= _LABELLED * elements
-        is_open = is_open and (pages >= _PURE * len(sample) or _looks_made_for_labels(labels[0][1]))
+        is_open = is_open and (
+            pages >= _PURE * len(sample)
+            or ((shape is Shape.INNER or total >= _PURE * elements) and _looks_made_for_labels(labels[0][1]))
+        )
     if (
         is_open
         and shape is not Shape.INNER

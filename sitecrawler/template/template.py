@@ -10,11 +10,13 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import visible
 from sitecrawler.page import Page, join
 from sitecrawler.record import Image, Value
-from sitecrawler.template.candidates import Label, Shape, find_candidates
+from sitecrawler.template.candidates import find_candidates
 from sitecrawler.template.delimiters import Delimiters
 from sitecrawler.template.facts import Claim, Fact, claims_of, read_facts
 from sitecrawler.template.fields import labelled_fields
+from sitecrawler.template.label import Label, Shape
 from sitecrawler.template.pairs import Pair, read_pairs
+from sitecrawler.template.subject import stop_after_other_items, stop_in_margins
 from sitecrawler.template.values import flat
 from sitecrawler.template.view import View
 
@@ -46,7 +48,11 @@ class Template:
     def pairs(
         self, view: View, candidates: list[Label], extra_delimiters: Set[str] = frozenset()
     ) -> list[Pair]:
-        return read_pairs(view, self.delimiters.among(candidates, extra_delimiters))
+        delimiters = self.delimiters.among(candidates, extra_delimiters)
+        learned = [delimiter for delimiter in delimiters if delimiter.label.name not in extra_delimiters]
+        stop_in_margins(view, learned)
+        stop_after_other_items(view, learned)
+        return read_pairs(view, delimiters)
 
     def assemble(self, view: View, pairs: list[Pair]) -> tuple[str | None, dict[str, Value]]:
         found = labelled_fields(pairs, self.qualified)

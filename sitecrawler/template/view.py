@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.page import Box, Page, Text
+from sitecrawler.template.margins import find_margins
 
 
 class View:
-    __slots__ = ("headline", "page", "places", "shown", "texts", "title")
+    __slots__ = ("headline", "margins", "page", "places", "shown", "texts", "title")
 
     def __init__(self, page: Page, tree: Place, headline: Place | None = None) -> None:
         self.page = page
@@ -20,10 +22,11 @@ class View:
             if not ((place := places[text.box.index]) and place.noise)
         ]
         """The positions of the texts outside the noise."""
-        self.headline = next(
-            (box for box in self.at(headline) if not self.is_fixed(page.texts[box.start])), None
+        self.headline = pick_headline(
+            page, [box for box in self.at(headline) if not self.is_fixed(page.texts[box.start])]
         )
         self.title = page.text_of(self.headline) if self.headline else ""
+        self.margins = find_margins(self)
 
     def is_noise(self, text: Text) -> bool:
         place = self.places[text.box.index]
@@ -40,3 +43,12 @@ class View:
             while place:
                 yield (box := self.page.boxes[self.places.index(place, index)])
                 index = box.after
+
+
+def pick_headline(page: Page, boxes: list[Box]) -> Box | None:
+    """Of several boxes at the headline's place, the one that the title tag repeats, or else the first."""
+    said = (
+        box for box in boxes if len(text := page.texts[box.start].text) > 3 and text[:20] in page.title_tag
+    )
+    worded = (box for box in boxes if any(map(str.isalpha, page.text_of(box))))
+    return next(chain(said, worded), None) if len(boxes) > 1 else next(iter(boxes), None)

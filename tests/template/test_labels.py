@@ -376,3 +376,59 @@ def test_a_register_with_no_headline_is_titled_by_its_name_field():
 
     model = sitecrawler.learn(page(Item(number)) for number in range(30))
     assert model.extract(page(Item(1000))).title == Item(1000).name
+
+
+def test_numbered_and_bracketed_labels():
+    def content(item):
+        pairs = [("药品名称", item.place), ("贮藏", item.person), ("规格", item.weight)][item.number % 2 :]
+        numbered = "".join(f"<li>{n}、{name}：{value}</li>" for n, (name, value) in enumerate(pairs, 1))
+        return f"<ul>{numbered}</ul><p class=use>【适应症】{item.maker}</p>"
+
+    def expected(item):
+        pairs = [("药品名称", item.place), ("贮藏", item.person), ("规格", item.weight)][item.number % 2 :]
+        return [*pairs, ("适应症", item.maker)]
+
+    check(content, expected)
+
+
+def test_labels_in_one_column_and_values_in_the_next():
+    def content(item):
+        names, values = zip(*basics(item), strict=True)
+        return f"<div><div>{':<br>'.join(names)}:</div><div>{'<br>'.join(values)}</div></div>"
+
+    check(content, basics)
+
+
+def test_a_tooltip_is_part_of_its_label_and_a_row_without_one_goes_on():
+    def content(item):
+        hint = "<a href=#>[?]<span>As the maker states it</span></a>"
+        return rows(
+            [
+                (f"Maker: {hint}", item.maker),
+                ("Towns", item.place),
+                ("", item.person),
+                ("Weight", item.weight),
+            ]
+        )
+
+    check(
+        content, lambda item: {"Maker": item.maker, "Towns": [item.place, item.person], "Weight": item.weight}
+    )
+
+
+def test_a_layout_tables_side_columns_give_no_fields():
+    def page(item):
+        others = [Item(item.number + step) for step in (101, 202, 303)]
+        listed = "".join(f"<a href=/{o.number}>{o.name}</a><br><b>Maker:</b> {o.maker}<br>" for o in others)
+        own = rows([*basics(item)[item.number % 2 :], ("About", item.prose)], "<b>{}:</b> {}<br>", "{}")
+        return (
+            f"<title>{item.name}</title><table><tr><td><a href=/>Home</a> <b>Online:</b> {item.number % 97}"
+            f"<tr><td><b>Members:</b> {item.number * 7}<br>{listed}<td><b>{item.name}</b><br>{own}"
+            f"<tr><td>© Emporium <b>Page made in:</b> {item.amount} ms</table>"
+        )
+
+    model = sitecrawler.learn(page(Item(number)) for number in range(40))
+    for item in map(Item, (1000, 1001)):
+        record = model.extract(page(item))
+        assert record.title == item.name
+        assert record.fields == dict([*basics(item)[item.number % 2 :], ("About", item.prose)])

@@ -1,0 +1,82 @@
+"""Finds a page's margins: the blocks around its subject that hold menus, forms and the site's own figures.
+
+Layouts made of bare tables give a side column the same places as the content, so this goes page by page.
+"""
+
+import re
+from bisect import bisect_left
+from enum import Enum, auto
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from sitecrawler.page import Box
+
+if TYPE_CHECKING:
+    from sitecrawler.template.view import View
+
+
+class Margin(Enum):
+    RIM = auto()
+    """Before the subject, or the page's foot. Little there is about the subject."""
+    SIDE = auto()
+    """After the subject, among links. A price or a seller may stand here."""
+
+
+_SUBJECT_SHARE = 0.5  # Of the page's own text, the block around the headline holds this much.
+_HEADLESS_SHARE = 0.8  # With no headline to start from, the block must be surer.
+_LONG_TEXT = 80  # One text weighs no more.
+_LINKS = 0.2  # Of a margin's texts.
+_SLIGHT = 160  # A first or last block with less text of its own is a status line.
+_COPYRIGHT = re.compile(r"©|copyright|版[权權]所有|ICP[备证]", re.IGNORECASE)
+
+
+def find_margins(view: "View") -> dict[int, Margin]:
+    """By position in the page's texts."""
+    texts, places = view.texts, view.places
+    weights, foreign = [0] * len(texts), [1] * len(texts)
+    for at in view.shown:
+        if not (text := texts[at]).link:
+            foreign[at] = 0
+            if not ((place := places[text.box.index]) and text.text in place.fixed):
+                weights[at] = min(len(text.text), _LONG_TEXT)
+    own, links = [0, *accumulate(weights)], [0, *accumulate(foreign)]
+    margins: dict[int, Margin] = {}
+    if not own[-1]:
+        return margins
+    heart = view.headline or texts[bisect_left(own, own[-1] / 2) - 1].box
+    share = _SUBJECT_SHARE if view.headline else _HEADLESS_SHARE
+    for inner in heart.lineage():
+        if not inner.parent or own[inner.end] - own[inner.start] < share * own[-1]:
+            continue
+        for start, end, block in _beside(view, inner):
+            is_slight = own[end] - own[start] < _SLIGHT
+            is_menu = links[end] - links[start] >= _LINKS * (end - start)
+            if end <= inner.start:
+                margin = (
+                    Margin.RIM if is_menu or (is_slight and end - start < 4) or _has_form(block) else None
+                )
+            elif is_slight and (
+                end == len(texts) or any(_COPYRIGHT.search(t.text) for t in texts[start:end])
+            ):
+                margin = Margin.RIM
+            else:
+                margin = Margin.SIDE if is_menu else None
+            if margin:
+                margins |= dict.fromkeys(range(start, end), margin)
+    return margins
+
+
+def _beside(view: "View", inner: Box) -> list[tuple[int, int, Box | None]]:
+    """A box's siblings, and the runs of bare text between them."""
+    assert inner.parent
+    spans: list[tuple[int, int, Box | None]] = []
+    position = inner.parent.start
+    for child in view.page.children(inner.parent):
+        spans += [(position, child.start, None)] * (position < child.start)
+        spans += [(child.start, child.end, child)] * (child is not inner)
+        position = child.end
+    return spans + [(position, inner.parent.end, None)] * (position < inner.parent.end)
+
+
+def _has_form(block: Box | None) -> bool:
+    return block is not None and block.element.select_one("input, select") is not None
