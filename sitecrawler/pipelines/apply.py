@@ -39,10 +39,14 @@ class ApplyPipeline:
         return cls(crawler)
 
     @cached_property
-    def _model(self) -> SiteModel:
+    def _learner(self) -> LearnPipeline:
         learner = self._crawler.get_item_pipeline(LearnPipeline)
         assert learner, "ApplyPipeline needs LearnPipeline before it"
-        return learner.model
+        return learner
+
+    @property
+    def _model(self) -> SiteModel:
+        return self._learner.model
 
     @property
     def columns(self) -> list[str]:
@@ -102,6 +106,7 @@ class ApplyPipeline:
         if page and self.overrides.pins:  # A selector does not survive a redesign as a learned column does.
             self._pages_pinned += 1
             self._pins_met.update(self.overrides.pins_filled(record))
+        self._learner.keeper.remember(record)
         return record
 
     def _skipped(self, reason: str, page: Page) -> NotARow:

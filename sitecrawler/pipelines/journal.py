@@ -80,7 +80,7 @@ class Journal:
 
     def add_row(self, row: Record) -> None:
         if row.url and len(self._new_rows) < _MOST_ROWS:
-            fields = {name: shortened(value) for name, value in row.fields.items() if value}
+            fields = {name: shortened(value) for name, value in row.fields.items()}
             title, text = (value and shortened(value) for value in (row.title, row.text))
             self._new_rows[row.url] = [title, fields, list(row.authors), row.published, text, row.page_type]
 

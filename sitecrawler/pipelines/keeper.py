@@ -47,6 +47,11 @@ class Keeper:
                 page, page_type, watch.pages[page_type], len(rows[0].fields) if rows else 0
             )
 
+    def remember(self, record: Record) -> None:
+        """Before a project's own pipelines have it, since they may change it into anything."""
+        if self._fill:
+            self._journal.add_row(record)
+
     def close(self, watch: Watch, reason: str) -> None:
         if self._fill and watch.pages:
             self._journal.pages = {type_key(page_type): count for page_type, count in watch.pages.items()}
@@ -68,7 +73,6 @@ class Keeper:
     def _item_scraped(self, item: Any) -> None:
         if isinstance(item, Record) and self._fill:
             self._fill.add(item)
-            self._journal.add_row(item)
 
     def _crawl(self, fill: Fill, watch: Watch, reason: str) -> Crawl:
         get = self._crawler.stats.get_value

@@ -43,8 +43,8 @@ class LearnPipeline:
         self._crawler = crawler
         job = Job.of(crawler.spider)
         options = read_options(crawler.settings, job.site.delimiters)
-        self._keeper = Keeper(crawler, job, options)
-        self._memory = memory = self._keeper.memory
+        self.keeper = Keeper(crawler, job, options)
+        self._memory = memory = self.keeper.memory
         saved = memory.load(options)  # Also when relearning: what cannot be read is never overwritten.
         self._relearn = job.arguments.relearn
         self.model = saved if saved and not self._relearn else SiteModel(options)
@@ -75,7 +75,7 @@ class LearnPipeline:
             self._unreadable += 1
             outcome.skip(self._crawler, UNREADABLE, page.url)
             raise Unreadable(UNREADABLE)
-        self._keeper.saw(page, self._watch)
+        self.keeper.saw(page, self._watch)
         return item
 
     def release(self, closing: bool) -> Iterator[PageItem]:
@@ -153,7 +153,7 @@ class LearnPipeline:
         if self._is_repaired and (earlier := getattr(self._memory, "earlier", None)):
             outcome.note(crawler, f"The model from before the redesign is kept as {earlier}")
         if self.model.types:
-            self._keeper.close(self._watch, reason)
+            self.keeper.close(self._watch, reason)
 
 
 def _state(model: SiteModel) -> list[object]:

@@ -38,8 +38,8 @@ def not_repaired(losses: Mapping[str, Tally]) -> Iterator[str]:
             for c, each in losses.items()
         ]
         yield (
-            f"Not repaired: {_listed(names)}. If the site still prints the values, pin them in sites.toml; "
-            "if it has dropped them, crawl once with -a relearn=true."
+            f"Not repaired: {_listed(names)}. In sites.toml, pin what the site still prints and drop "
+            "the rest; or relearn, which starts the table afresh."
         )
 
 

@@ -106,7 +106,8 @@ def test_pages_that_turn_into_empty_shells_leave_the_feed_and_the_model_alone(pr
     site = serve(catalogue(COUNT))
     project.crawl(site.url)
     before = project.rows(), project.models[0].read_bytes()
-    site.pages |= dict.fromkeys(item_paths(COUNT), "<html><title>Shop</title><div><p>Loading…</p></div>")
+    shell = "<html><title>Shop</title><div><p>Loading {}…</p></div>"
+    site.pages |= {path: shell.format(path) for path in item_paths(COUNT)}
     result = finish(project.start_crawl(site.url))
     assert result.returncode == 1
     assert f"{COUNT} pages showed none of the former content" in result.stderr

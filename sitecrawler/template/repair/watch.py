@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from sitecrawler.article.parts import find_part
 from sitecrawler.page import Page
 from sitecrawler.record import Record
 from sitecrawler.template.model import SiteModel
@@ -165,6 +166,8 @@ class Watch:
             return check
         for row in self.rows(page, page_type):
             self._check_row(check, page_type, row, self.before(page, row), page)
+        if check.doubts and page_type.kind == "article" and find_part(page):
+            return Check()  # What one part of a story lacks, another may have.
         return check
 
     def _check_row(

@@ -266,6 +266,27 @@ def test_pages_that_have_lost_everything_give_no_rows_and_teach_nothing(shell):
     assert site.json == before
 
 
+def test_items_that_now_look_like_the_sites_lists_still_give_their_rows():
+    def cards(item):
+        others = map(Item, range(item.number + 100, item.number + 112))
+        entry = (
+            "<li class=card><h3><a href=/item/{0.number}>{0.name}</a></h3><p class=blurb>{0.prose}</p></li>"
+        )
+        return f"<ul class=cards>{''.join(map(entry.format, others))}</ul>"
+
+    site = Site(lambda i: table(i) if i.number < 50 else cards(i), range(85))
+    assert site.rows["http://shop.test/item/60"].page_type == "hub"
+    after = site.crawl(
+        lambda i: cards(i) + (rows(specs(i), **LIST) + price(i, "b", "q")) * (i.number < 50), range(85)
+    )
+    assert {n: after.get(n) for n in range(50)} == expected(range(50))
+    assert [site.rows[f"http://shop.test/item/{n}"].page_type for n in (1, 45, 60)] == [
+        "detail",
+        "detail",
+        "hub",
+    ]
+
+
 def test_an_article_keeps_its_text_and_its_fields():
     def story(wrapper, label):
         def content(item):
