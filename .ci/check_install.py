@@ -76,6 +76,12 @@ def check_crawl(url):
 def check_other_commands(url):
     Path("data/sites.toml").write_text(f'[sites.things]\nurl = "{url}"\n')
     assert run("list").split() == ["site", "things"]
+    run("sweep", "things", "-s", "AUTOTHROTTLE_ENABLED=False")
+    run("export", "things", "-O", "stored.jsonl")
+    assert len(Path("stored.jsonl").read_text().splitlines()) == PAGES
+    run("changes", "things", "-O", "changes.jsonl")
+    run("report", "things", "-O", "report.html")
+    assert "Weight" in Path("report.html").read_text(encoding="utf-8")
     story = "<p>The harbour reopened on Monday, after the storm had closed it for nine days in all.</p>" * 9
     Path("news.html").write_text(f"<title>Harbour reopens</title><h1>Harbour reopens</h1>{story}")
     assert json.loads(run("extract", "news.html"))["text"].startswith("The harbour")
@@ -89,6 +95,7 @@ def check_missing_extras(url):
     crawl = ("crawl", "site", "-a", f"url={url}")
     assert "pip install 'sitecrawler[render]'" in run(*crawl, "-a", "render=true", expect=2)
     assert "pip install 'sitecrawler[rnn]'" in run(*crawl, "-s", "SITECRAWLER_LEARNER=rnn", expect=2)
+    assert "pip install 'sitecrawler[workers]'" in run("worker", "--broker", "redis://127.0.0.1:1", expect=2)
 
 
 check_files()

@@ -20,6 +20,7 @@ from sitecrawler.outcome import InputError
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _BARE_VARIABLE = re.compile(r"(?<![^\s=:])\$([A-Z][A-Z_0-9]{2,})(?![^\s;@])")
+_USER = re.compile(r"^\s*(\w+://)?[^/]*@")
 _NAME = re.compile(r"[\w!#$%&'*+.^`|~\[\]:@-]+", re.ASCII)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
@@ -67,10 +68,18 @@ class Access:
         return ({"Authorization": login} if login else {}) | self.headers
 
 
-def with_password(address: str, what: str) -> str:
-    """An address with the variables before its `@` filled in. A password may hold any character."""
-    user, at, host = address.rpartition("@")
-    return _expand(user, what, quoted=True) + at + host
+def with_password(url: str) -> str:
+    """A start address with the variables before its `@` filled in."""
+    if _VARIABLE.search(filled := _with_user(url, "url")):
+        raise InputError(
+            "In url, only NAME:PASSWORD@ can come from the environment: the rest is in every row."
+        )
+    return filled
+
+
+def _with_user(address: str, what: str) -> str:
+    """A password may hold any character."""
+    return _USER.sub(lambda user: _expand(user[0], what, quoted=True), address)
 
 
 def _expand(text: str, what: str, quoted: bool = False) -> str:
@@ -119,7 +128,7 @@ def _checked(what: str, pairs: dict[str, str]) -> dict[str, str]:
 def _proxy(given: str) -> str | None:
     if not given.strip():
         return None
-    address = _expand(with_password(given.strip(), "proxy"), "proxy")
+    address = _expand(_with_user(given.strip(), "proxy"), "proxy")
     address = address if "://" in address else f"http://{address}"
     if not urls.clean(address) or urlsplit(address).path.strip("/"):
         raise InputError(

@@ -42,6 +42,7 @@ class Plan:
         self._novelty, self._copies, self._sessions = Novelty(), Copies(), Sessions()
         self._times_copied: Counter[int] = Counter()
         self.doubts = Doubts(self._novelty.family)
+        self._vouched_for: set[int] = set()  # By a sitemap, after a barren page had linked to them.
         self._in_doubt = False
         self._put_off: list[Link] = []
         self._tried_again: set[str] = set()
@@ -106,6 +107,8 @@ class Plan:
                 self._skip(NO_END, url)
             else:
                 self.frontier.add(link)
+        elif self.doubts and not came_by and (url := urls.clean(address)):
+            self._vouched_for.add(hash(urls.identity(url)))
 
     def put_off(self, link: Link) -> bool:
         """Gives a page that failed one more turn, after all the others. False if it has had that."""
@@ -164,8 +167,11 @@ class Plan:
             self._move_to_frontier(self._put_off)
             return self.frontier.take()
         for link in self.doubts.give_up():
-            self._skip(ENDLESS, link.url)
-        return None
+            if hash(urls.identity(link.url)) in self._vouched_for:
+                self.frontier.add(Link(link.url, link.anchor))
+            else:
+                self._skip(ENDLESS, link.url)
+        return self.frontier.take() if self.frontier else None
 
     def _move_to_frontier(self, links: list[Link]) -> None:
         while links:

@@ -63,7 +63,7 @@ def warc_entries(file: IO[bytes], name: str, reading: Reading) -> Iterator[Entry
             if record.length is None or record.raw_stream.limit:
                 raise _Damage
             stream.allowance = MAX_HEADER_BYTES
-    except (_Damage, ArchiveLoadFailed):
+    except (_Damage, ArchiveLoadFailed, AttributeError):  # The last is warcio's, at a record with no URI.
         yield refused(name, Unusable(DAMAGED, lost=True))
 
 

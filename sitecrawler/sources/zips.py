@@ -3,7 +3,6 @@
 import gzip
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -39,12 +38,15 @@ def zip_entries(path: Path, reading: Reading) -> Iterator[Entry]:
 def _by_name(archive: ZipFile) -> dict[str, ZipInfo]:
     """Windows writes names in its own code page and macOS in UTF-8, and neither says so."""
     members = archive.infolist()
-    unmarked = {each: each.filename for each in members if not each.flag_bits & _UTF8_NAME}
-    with suppress(UnicodeEncodeError):  # Python took the real names from an extra field.
-        written = {each: each.orig_filename.encode("cp437") for each in unmarked}
-        charset = charset_of(b"<".join(written.values()))
-        unmarked = {each: encoding.decode(name, charset) for each, name in written.items()}
-    return {unmarked.get(each, each.filename).replace("\\", "/").removeprefix("./"): each for each in members}
+    written = {
+        each: each.orig_filename.encode("cp437") for each in members if not each.flag_bits & _UTF8_NAME
+    }
+    charset = charset_of(b"<".join(written.values()))
+    names = {each: encoding.decode(name, charset) for each, name in written.items()}
+    # Western names are in the zip format's own code page. And a wrong guess must not merge two members.
+    if charset == "windows-1252" or len(set(names.values())) < len(set(written.values())):
+        names = {}
+    return {names.get(each, each.filename).replace("\\", "/").removeprefix("./"): each for each in members}
 
 
 def _problem(members: dict[str, ZipInfo], names: list[str], size: int) -> str | None:

@@ -71,7 +71,7 @@ class SiteSpider(Spider):
     def _open_source(self) -> None:
         """Before the crawl, so that a mistake is refused with nothing written."""
         given, settings = self.arguments, self.settings
-        self.source = source = find_start(with_password(given.url, "url"))
+        self.source = source = find_start(with_password(given.url))
         self.starts = [source] if isinstance(source, WebStart) else read_url_list(source) or []
         self.access = Access.read(self.starts, given.headers, given.cookies, given.proxy)
         self._screen = Screen(self.crawler, can_render=bool(self.starts) and not given.render)
@@ -270,6 +270,9 @@ class SiteSpider(Spider):
         except (Unusable, PageRefused) as error:
             self._lose(url, Cause(str(error), passing=isinstance(error, Unusable) and error.lost))
             return None
+        except Exception:  # One page must not cost all those after it.
+            self.logger.exception("Cannot read %s", url)
+            return self._skip(outcome.BUG, url)
         reason = self._screen.objection(page)
         return self._skip(reason, url) if reason else page
 

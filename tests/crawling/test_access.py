@@ -1,6 +1,6 @@
 import pytest
 
-from sitecrawler.crawling.access import Access
+from sitecrawler.crawling.access import Access, with_password
 from sitecrawler.crawling.start import web_start
 from sitecrawler.outcome import InputError
 
@@ -48,3 +48,10 @@ def test_a_mistake_is_named_and_no_value_is_shown(monkeypatch, given, message):
     with pytest.raises(InputError, match=message) as refusal:
         Access.read(**{"starts": SHOP} | given)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_only_the_password_of_an_address_comes_from_the_environment(monkeypatch):
+    monkeypatch.setenv("KEY", "a@b/c")
+    assert web_start(with_password("ann:${KEY}@shop.example/@ann")).credentials == ("ann", "a@b/c")
+    with pytest.raises(InputError, match="only NAME:PASSWORD@"):
+        with_password("https://shop.example/?key=${KEY}&to=a@b")
