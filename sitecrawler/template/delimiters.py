@@ -33,8 +33,8 @@ class Rule:
     """Whether values stand on their label's line, so that a text on the next line is none."""
     far: set[str] = field(default_factory=set)
     """The labels whose values always stand further off than that."""
-    marginal: set[str] = field(default_factory=set)
-    """The labels that are the subject's even in the page's margins."""
+    marginal: set[str] | None = None
+    """The only labels that count in a page's margins, for a slot that has others' labels there."""
     trailers: set[str] = field(default_factory=set)
     """Phrases that the site adds to many of the values."""
 
@@ -47,10 +47,10 @@ class Delimiter:
 
 
 _PROSE_MARK = re.compile(r"[,;]|\w{4}\. |\d{4}")
-_NO_RULE = Rule()
+_NO_RULE = Rule(marginal=set())
 _PAIR_TEXTS = 4
 _NEIGHBOURS = 4
-_MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
+MARKED = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM, Shape.HEADER)
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Delimiters:
             for (_, shape), rule in self.rules.items()
             for name, role in rule.labels.items()
             if role is Role.COLUMN
-            for kin in (_MARKED if shape in _MARKED else (shape,))
+            for kin in (MARKED if shape in MARKED else (shape,))
             if kin is not Shape.INNER or shape in (Shape.SPLIT, Shape.INNER)
         }
 

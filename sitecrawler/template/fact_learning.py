@@ -14,14 +14,13 @@ from sitecrawler.template.facts import Claim, Claims, Fact, Run, runs_at
 from sitecrawler.template.margins import Margin
 from sitecrawler.template.turns import divided, learn_turns
 from sitecrawler.template.units import Units
+from sitecrawler.template.uses import MOST_LINKS, TITLE_BYTES, is_address
 from sitecrawler.template.view import View
 
 _FILLED = 0.1  # Of the pages. A rarer place is more likely an author's whim than a fact.
 _SIBLINGS = 1.2  # With fewer parents on a mean page, the elements at a place stand side by side.
 _BOX = 12  # Texts.
 _FEW_FORMS = 4
-_TITLE_BYTES = 24
-_MOST_LINKS = 12
 _GAP_BEFORE, _GAP_AFTER = 6, 24  # Texts. Little of the subject comes before its name.
 _EXAMINED = 20  # Pages.
 _STATE = re.compile(r"stock|avail|status|state|condition|type|categor")
@@ -50,10 +49,8 @@ def learn_facts(
         for view, positions in zip(views, left, strict=True):
             if view.headline and not (units.headline and units.headline.holds(place)):
                 positions.update(dict.fromkeys(range(view.headline.start, view.headline.end), Claim.FACT))
-        marginal = (
-            2 * sum(all(box.start in v.margins for box in v.at(place)) for v in views if any(v.at(place)))
-            > sample[place].pages
-        )
+        sides = [{box.start in view.margins for box in view.at(place)} for view in views]
+        marginal = sides.count({True, False}) < _FILLED * len(views)
         pages = [
             runs_at(view, place, positions, marginal) for view, positions in zip(views, left, strict=True)
         ]
@@ -83,7 +80,7 @@ def strays(
     return {
         fact
         for fact in unvouched
-        if fact.marginal or _is_far(views, taken, fact.place, fact.place in periphery)
+        if margin_of(fact, views) or _is_far(views, taken, fact.place, fact.place in periphery)
     }
 
 
@@ -157,7 +154,7 @@ def _is_slogan(place: Place, values: list[Value | None]) -> bool:
         return False
     return (
         bool(_CALL.search(f"{place.tag} {words_of(place)}"))
-        or min(len(form.encode()) for form in forms) > _TITLE_BYTES
+        or min(len(form.encode()) for form in forms) > TITLE_BYTES
     )
 
 
@@ -168,13 +165,13 @@ def is_trail(value: str) -> bool:
 def _leads_elsewhere(cells: list[list[list[Text]]], titles: set[str]) -> bool:
     """Whether the texts are links to other items, by their length or by being other pages' titles."""
     texts = [text for runs in cells for run in runs for text in run]
-    links = [text.text for text in texts if text.link and not re.match(r"www\.|https?:|\S+@", text.text)]
+    links = [text.text for text in texts if text.link and not is_address(text.text)]
     size = sum(len(link.encode()) for link in links)
     if size <= 0.6 * sum(len(text.text.encode()) for text in texts):
         return False
-    is_titles = sum(link in titles for link in links) > 0.3 * len(links) or size > 1.25 * _TITLE_BYTES * len(
+    is_titles = sum(link in titles for link in links) > 0.3 * len(links) or size > 1.25 * TITLE_BYTES * len(
         links
     )
     is_button = len(set(links)) < 3 < len(links) and " " in links[0]
     is_offer = 2 * sum(bool(re.search(r"[$€£¥￥]\s?\d|\d\s?[€万元]", link)) for link in links) > len(links)
-    return is_titles or is_button or is_offer or len(links) > _MOST_LINKS * sum(map(bool, cells))
+    return is_titles or is_button or is_offer or len(links) > MOST_LINKS * sum(map(bool, cells))

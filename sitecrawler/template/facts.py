@@ -10,7 +10,7 @@ from sitecrawler.template.cues import is_chrome
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.fields import Found
 from sitecrawler.template.label import Shape
-from sitecrawler.template.pairs import Pair
+from sitecrawler.template.pair import Pair
 from sitecrawler.template.turns import align, divided
 from sitecrawler.template.values import is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
@@ -41,7 +41,7 @@ class Fact:
     turns: tuple[frozenset[str], ...] = ()
     """The forms of every turn's values."""
     marginal: bool = False
-    """Whether it stands in the page's margins. Otherwise what is at its place there is something else."""
+    """Whether it may stand in a page's margins. If not, its place holds something else there."""
 
     def pick(self, runs: list[Run]) -> list[Run]:
         if self.turn is None:
@@ -55,7 +55,7 @@ class Fact:
 def claims_of(pairs: list[Pair]) -> Claims:
     claims: Claims = {}
     for pair in pairs:
-        label, role = pair.delimiter.label, pair.delimiter.role
+        label, role = pair.label, pair.delimiter.role
         positions = [] if label.start else list(range(label.first, label.last + 1))
         if role is not Role.STOP or label.shape not in (Shape.LEAD, Shape.TURN) or is_chrome(label.name):
             positions += [at for span in pair.spans for at in span]

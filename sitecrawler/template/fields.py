@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from sitecrawler.record import Value
 from sitecrawler.template.delimiters import Role
-from sitecrawler.template.pairs import Pair
+from sitecrawler.template.pair import Pair
 
 Found = dict[str, tuple[int, Value]]
 """For each field, its position in the page's texts and its value."""
@@ -22,7 +22,7 @@ def labelled_fields(pairs: list[Pair], qualified: Set[str]) -> Found:
             for pair in same:
                 meanings[f"{pair.section} > {name}" if pair.section else name].append(pair)
         for column, group in meanings.items():
-            found[column] = (group[0].delimiter.label.first, _value(group))
+            found[column] = (group[0].label.first, _value(group))
     return found
 
 
@@ -51,17 +51,17 @@ def _by_name(pairs: list[Pair]) -> dict[str, list[Pair]]:
 def _has_meanings(same: list[Pair]) -> bool:
     if len(same) < 2 or len({pair.section for pair in same}) < 2:
         return False
-    if len({pair.delimiter.label.shape for pair in same}) > 1:
+    if len({pair.label.shape for pair in same}) > 1:
         return False
     return len({str(pair.value) for pair in same}) > 1
 
 
 def _value(same: list[Pair]) -> Value:
     """A label said again in one slot makes a list. Elsewhere on the page it is an echo."""
-    first = same[0].delimiter.label
+    first = same[0].label
     if len(same) == 1:
         return same[0].value
-    values = [pair.value for pair in same if pair.delimiter.label.slot == first.slot]
+    values = [pair.value for pair in same if pair.label.slot == first.slot]
     items = list(
         dict.fromkeys(item for value in values for item in ([value] if isinstance(value, str) else value))
     )

@@ -14,7 +14,7 @@ from sitecrawler.record import Record
 from sitecrawler.template.delimiters import Role
 from sitecrawler.template.facts import Claim, Claims
 from sitecrawler.template.label import Shape
-from sitecrawler.template.pairs import Pair
+from sitecrawler.template.pair import Pair
 from sitecrawler.template.view import View
 
 _EXAMINED = 3  # Pages that are read as articles to see whether they are.
@@ -44,11 +44,7 @@ class Contents:
             columns = [pair for pair in pairs if pair.delimiter.role is Role.COLUMN and len(pair.rows) < 2]
             if entries and view.headline and (start := _start_of(view, entries)) > view.headline.start:
                 ahead = range(view.headline.start, start)
-                columns = [
-                    p
-                    for p in columns
-                    if p.delimiter.label.first in ahead or p.delimiter.label.shape in _TABULAR
-                ]
+                columns = [p for p in columns if p.label.first in ahead or p.label.shape in _TABULAR]
             page = (
                 sum(len(text.text.encode()) for text in pair.texts if _is_stated(text)) for pair in columns
             )

@@ -11,7 +11,7 @@ from sitecrawler.page import Page
 from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.candidates import find_candidates
-from sitecrawler.template.columns import settle
+from sitecrawler.template.columns import Trial
 from sitecrawler.template.delimiters import Delimiters, Role, is_wordy
 from sitecrawler.template.fact_learning import learn_facts, margin_of, strays
 from sitecrawler.template.facts import Fact, claims_of
@@ -22,7 +22,7 @@ from sitecrawler.template.margins import Margin
 from sitecrawler.template.naming import UNNAMED, name_fact
 from sitecrawler.template.options import Options
 from sitecrawler.template.page_type import PageType
-from sitecrawler.template.pairs import Pair
+from sitecrawler.template.pair import Pair
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.slots import learn_delimiters
 from sitecrawler.template.template import Template
@@ -80,9 +80,7 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
         return [template.pairs(view, labels) for view, labels in zip(views, candidates, strict=True)]
 
     template.delimiters = learn_delimiters(sample, candidates, options, known)
-    for rule in template.delimiters.rules.values():
-        rule.marginal = set(rule.labels)  # On trial.
-    template.delimiters = settle(sample, views, outskirts, template.delimiters, read_sample())
+    template.delimiters = Trial(sample, views, outskirts, read_sample()).settle(template.delimiters)
     pairs = read_sample()
     template.qualified = ambiguous_labels(pairs)
     fields = [labelled_fields(page, template.qualified) for page in pairs]

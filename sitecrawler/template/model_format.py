@@ -57,7 +57,7 @@ def _dump_template(template: Template) -> Json:
                 "reach": rule.reach,
                 "inline": rule.inline,
                 "far": sorted(rule.far),
-                "marginal": sorted(rule.marginal),
+                "marginal": None if rule.marginal is None else sorted(rule.marginal),
                 "trailers": sorted(rule.trailers),
             }
             for (place, shape), rule in template.delimiters.rules.items()
@@ -90,7 +90,7 @@ def _load_template(data: Json) -> Template:
         labels = {name: Role(role) for name, role in slot["labels"].items()}
         rule = Rule(labels, slot["new"] and Role(slot["new"]), int(slot["reach"]), slot["inline"])
         rule.far, rule.trailers = set(slot["far"]), set(slot["trailers"])
-        rule.marginal = set(slot["marginal"])
+        rule.marginal = None if slot["marginal"] is None else set(slot["marginal"])
         delimiters.rules[places[slot["place"]], Shape(slot["shape"])] = rule
     return Template(
         tree,

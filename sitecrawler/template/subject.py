@@ -13,7 +13,8 @@ _TERMS = ("dt", "th", "td", "b", "strong", "label")  # A link after one is its v
 
 def stop_in_margins(view: View, delimiters: list[Delimiter]) -> None:
     for delimiter in delimiters:
-        if delimiter.label.first in view.margins and delimiter.label.name not in delimiter.rule.marginal:
+        label, admitted = delimiter.label, delimiter.rule.marginal
+        if admitted is not None and label.first in view.margins and label.name not in admitted:
             delimiter.role = Role.STOP
 
 

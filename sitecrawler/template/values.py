@@ -70,7 +70,9 @@ def flat(value: Value) -> str:
 def _items(texts: list[Text]) -> list[str]:
     """The entries of a list: its items, or like elements with nothing but separators between."""
     scope = texts[0].box.around(texts[-1].box)
-    entries = [(entry, list(run)) for entry, run in groupby(texts, key=lambda text: _entry(text.box, scope))]
+    entries = [
+        (entry, list(run)) for entry, run in groupby(texts, key=lambda text: child_holding(scope, text.box))
+    ]
     parts = [(entry, run) for entry, run in entries if len(run) > 1 or run[0].text not in _SEPARATORS]
     kinds = {entry.tag if entry else None for entry, _ in parts}
     if len(kinds) != 1 or None in kinds:
@@ -93,7 +95,7 @@ def _is_name(run: list[Text]) -> bool:
     return len(run) == 1 and len(run[0].text) < _LONGEST_ENTRY and any(map(str.isalpha, run[0].text))
 
 
-def _entry(box: Box, scope: Box) -> Box | None:
+def child_holding(scope: Box, box: Box) -> Box | None:
     while box is not scope and box.parent:
         if box.parent is scope:
             return box
