@@ -4,6 +4,8 @@ A declaration is believed while the bytes bear it out; otherwise the detector is
 """
 
 import re
+from contextlib import suppress
+from itertools import filterfalse
 
 from frostwork import encoding
 
@@ -15,11 +17,14 @@ _MULTI_BYTE = frozenset({"GBK", "gb18030", "Big5", "Shift_JIS", "EUC-JP", "EUC-K
 # Other charsets read as UTF-8 break more than half; read as one another, far fewer.
 _BROKEN_SHARE_UTF8 = 0.2
 _BROKEN_SHARE_LEGACY = 0.02
+_UTF16_SIGN = 100  # UTF-16 has a zero byte among so many first ones.
 _ONE_CUT = 2  # The broken characters that one lost byte can leave.
 # Non-ASCII bytes that the detector needs before it may overrule a charset that somebody chose.
 _ENOUGH_TO_OVERRULE = 64
 # The detector's time grows with its input, and it has made up its mind long before this.
 _DETECTOR_BYTES = 16_000
+# Broken characters are counted in at most so many stretches, from all over the page.
+_SAMPLED_STRETCHES = 128
 
 _ASCII = bytes(range(128))
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
@@ -31,6 +36,9 @@ _NOT_WESTERN = re.compile(
 
 
 def decode(body: bytes, content_type: str | None = None, url: str | None = None) -> str:
+    with suppress(UnicodeDecodeError):  # Most pages are sound UTF-8, and need not be read twice to show it.
+        if not (text := body.decode()).isascii() and "\0" not in text[:_UTF16_SIGN]:
+            return text.removeprefix("\ufeff")
     return encoding.decode(body, charset_of(body, content_type, url)).removeprefix("\ufeff")
 
 
@@ -42,22 +50,28 @@ def charset_of(body: bytes, content_type: str | None = None, url: str | None = N
         return "UTF-16LE" if body[0] else "UTF-16BE"
     label = _CHARSET.search(content_type or "")
     served = encoding.resolve_label(label[1]) if label else None
-    if served and served.startswith("UTF-16") and b"\0" in body[:100]:
+    if served and served.startswith("UTF-16") and b"\0" in body[:_UTF16_SIGN]:
         return served
     if body.isascii():
         return "ISO-2022-JP" if b"\x1b$" in body else _UTF8
-    if _reads_as_utf8(body):  # No other charset does by accident, so this outranks a declaration.
+    with suppress(UnicodeDecodeError):
+        body.decode()
+        return _UTF8  # No other charset reads so by accident, so this outranks a declaration.
+    # The stretches between tags that are not plain ASCII. No charset has `<` inside a character.
+    telling = list(filterfalse(bytes.isascii, body.split(b"<")))
+    sample = b"<".join(telling[:: len(telling) // _SAMPLED_STRETCHES + 1])
+    if _is_nearly_utf8(sample):
         return _UTF8
 
     written = encoding.declared_encoding(body)
     declared = [name for name in ((written, served) if served == _WESTERN else (served, written)) if name]
     for name in declared:
-        if name in _MULTI_BYTE and _reads_as_legacy(body, name):
+        if name in _MULTI_BYTE and _reads_as_legacy(sample, name):
             return name
     single_byte = next(filter(_is_single_byte, declared), None)
     if single_byte and not _NOT_WESTERN.search(body):
         return single_byte
-    detected = encoding.autodetect_encoding(_telling_part(body), url=url)
+    detected = encoding.autodetect_encoding(_opening(b"<".join(telling)), url=url)
     if single_byte and single_byte != _WESTERN:
         # Any bytes read as a single-byte charset, and the detector knows only the common ones.
         sure = detected in _MULTI_BYTE and len(body.translate(None, _ASCII)) >= _ENOUGH_TO_OVERRULE
@@ -69,15 +83,10 @@ def _is_single_byte(name: str) -> bool:
     return name not in _MULTI_BYTE and not name.startswith(("UTF-", "ISO-2022", "replacement"))
 
 
-def _reads_as_utf8(body: bytes) -> bool:
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        text = body.decode(errors="replace")
-        broken = text.count("\ufffd") - body.count("\ufffd".encode())
-        beyond_ascii = _beyond_ascii(text)
-        return broken <= beyond_ascii * _BROKEN_SHARE_UTF8 or (broken == 1 and beyond_ascii > _ONE_CUT)
-    return True
+def _is_nearly_utf8(body: bytes) -> bool:
+    text = body.decode(errors="replace")
+    broken, beyond_ascii = text.count("\ufffd") - body.count("\ufffd".encode()), _beyond_ascii(text)
+    return broken <= beyond_ascii * _BROKEN_SHARE_UTF8 or (broken == 1 and beyond_ascii > _ONE_CUT)
 
 
 def _reads_as_legacy(body: bytes, name: str) -> bool:
@@ -90,8 +99,6 @@ def _beyond_ascii(text: str) -> int:
     return len(text) - len(text.encode("ascii", "ignore"))
 
 
-def _telling_part(body: bytes) -> bytes:
-    """The first stretches between tags that are not plain ASCII. No charset has `<` inside a character."""
-    part = b"<".join([stretch for stretch in body.split(b"<") if not stretch.isascii()])
+def _opening(part: bytes) -> bytes:
     end = part.find(b"<", _DETECTOR_BYTES)
     return part[:end] if end > 0 else part + b"<"

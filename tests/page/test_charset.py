@@ -44,3 +44,10 @@ def test_one_broken_byte_spoils_only_itself(charset, declared):
 )
 def test_a_declaration_decides_where_the_bytes_say_little(text, charset):
     assert decode(page(text, charset).encode(charset)) == page(text, charset)
+
+
+@pytest.mark.parametrize(("charset", "stranger"), [("gbk", "utf-8"), ("utf-8", "gbk")])
+def test_a_long_page_is_not_judged_by_a_banner_in_another_charset(charset, stranger):
+    banner = f"<meta charset=gbk><div>{TEXTS['gb18030']}</div>".encode(stranger)
+    story = f"<p>{TEXTS['gb18030']}</p>" * 1000
+    assert decode(banner + story.encode(charset)).endswith(story)
