@@ -19,7 +19,8 @@ _PADDING = " \t\"'<>“”‘’\u00a0\u3000\u200b\ufeff\x1a"
 _ADDRESS = re.compile(
     r"https?://|([\w-]+\.)+[a-z]{2,}(:\d+)?(/|$)|[\w.-]+:\d+/|[\d.]{7,15}:\d+$", re.IGNORECASE
 )
-_ANOTHER = re.compile(r"[\s,;，；、]https?://", re.IGNORECASE)
+# In a query, a comma may part the addresses that one address passes on.
+_SEVERAL = re.compile(r"^[^?]*[,;，；、]https?://|\shttps?://|\n", re.IGNORECASE)
 
 Line = tuple[int, list[str]]
 
@@ -105,7 +106,7 @@ def _starts(above: list[Line], rows: list[Line]) -> list[WebStart]:
         address = cells[column].partition(" #")[0].strip() if column < len(cells) else ""
         if cells == header or (not address and not any("://" in cell for cell in cells)):
             continue
-        if (_ANOTHER.search(address) and " " in address) or "\n" in address:
+        if _SEVERAL.search(address):
             raise InputError(f"line {number} has several addresses. Put each on a line of its own.")
         try:
             if not _ADDRESS.match(address):

@@ -12,7 +12,6 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.robotstxt import RobotParser
-from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sitecrawler import addon, outcome
@@ -29,12 +28,12 @@ from sitecrawler.middlewares.blocking import BlockingMiddleware
 from sitecrawler.page import Page, PageRefused, decode, parse
 from sitecrawler.rendering.launch import enable_rendering
 from sitecrawler.sites import Site
-from sitecrawler.sources.entries import Entry, Reading, Unusable
+from sitecrawler.sources.entries import Entry, Unusable
 from sitecrawler.sources.files import saved_entries
 from sitecrawler.sources.url_lists import read_url_list
 from sitecrawler.spiders.failures import Cause, explain, explain_wall
 from sitecrawler.spiders.screening import Screen
-from sitecrawler.template import Options
+from sitecrawler.spiders.tuning import check_numbers, reading_of
 
 
 class SiteSpider(Spider):
@@ -53,9 +52,9 @@ class SiteSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args)
         settings = crawler.settings
-        addon.wire(
-            settings, addon.SITE_CRAWL
-        )  # Not in update_settings: the project's are applied again later.
+        # Not in update_settings: the project's are applied again later.
+        addon.wire(settings, addon.SITE_CRAWL)
+        check_numbers(settings)
         if settings.get("JOBDIR"):
             raise outcome.InputError(
                 "JOBDIR cannot resume this spider, whose links wait outside the scheduler."
@@ -80,7 +79,7 @@ class SiteSpider(Spider):
         if given.render:
             enable_rendering(settings)
         if isinstance(source, Path) and not self.starts:
-            self._entries = saved_entries(source, _reading(settings))
+            self._entries = saved_entries(source, reading_of(settings))
 
     async def start(self) -> AsyncIterator[Any]:
         if not self.starts:
@@ -92,7 +91,8 @@ class SiteSpider(Spider):
         room = get("CONCURRENT_REQUESTS_PER_DOMAIN") * len({start.site for start in self.starts})
         # One more than can be downloading, so that a connection never waits for the spider.
         self.plan = self._new_plan(str(first), min(room, get("CONCURRENT_REQUESTS") or room) + 1)
-        self.plan.doubts.patience = get("SITECRAWLER_TRAP_PATIENCE", doubts.PATIENCE) or math.inf
+        patience = self.settings.getfloat("SITECRAWLER_TRAP_PATIENCE", doubts.PATIENCE)
+        self.plan.doubts.patience = patience or math.inf
         self.plan.add_starts(others)
         self._named_sitemaps: dict[str, list[str]] = {}
         yield self._start_request(first.candidates)
@@ -174,8 +174,7 @@ class SiteSpider(Spider):
             self._watch.served_stock(link.url, page)
         else:
             self._watch.served(page.url or link.url, page)
-        if not reason:
-            self._count_page()
+        self._count_page()
         if not (reason == ECHO and link.from_copy):
             self.plan.follow(page, link, response.encoding)
         if is_start and not self.arguments.wants(response.url, unquote(response.url)):
@@ -223,9 +222,8 @@ class SiteSpider(Spider):
 
     def _robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
         if named := list(robotparser.sitemaps()):
-            self._named_sitemaps.setdefault(urls.site_of(urls.clean(request.url) or request.url), []).extend(
-                named
-            )
+            site = urls.site_of(urls.clean(request.url) or request.url)
+            self._named_sitemaps.setdefault(site, []).extend(named)
 
     def _start_request(self, candidates: tuple[str, ...]) -> Request:
         self.plan.in_flight += 1
@@ -279,10 +277,3 @@ class SiteSpider(Spider):
     def _skip(self, reason: str, url: str) -> Page | None:
         outcome.skip(self.crawler, reason, urls.clean(url) or url)
         return None
-
-
-def _reading(settings: BaseSettings) -> Reading:
-    sample_size = Options().sample_size
-    with suppress(ValueError):  # The learning pipeline names that mistake.
-        sample_size = settings.getint("SITECRAWLER_SAMPLE_SIZE", sample_size)
-    return Reading(settings.getint("DOWNLOAD_MAXSIZE"), sample_size)

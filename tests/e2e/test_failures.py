@@ -24,6 +24,8 @@ def earlier(project):
         ("saved/nowhere", [], "no file or folder"),
         (".", ["-alimit=ten"], "limit must be a whole number"),
         (".", ["-sSITECRAWLER_LEARNER=magic"], "learner must be one of"),
+        ("urls.txt", [], "no file or folder"),
+        (".", ["-sSITECRAWLER_TRAP_PATIENCE=lots"], "SITECRAWLER_TRAP_PATIENCE must be"),
         (".", ["-sSITECRAWLER_SAMPLE_SIZE=many"], "SITECRAWLER_SAMPLE_SIZE must be"),
     ],
 )

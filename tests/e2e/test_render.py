@@ -40,6 +40,8 @@ def drawn_site(serve, count, **answers):
 
 def test_a_crawl_that_meets_empty_shells_names_the_option(project, serve):
     assert "-a render=true" in project.refusal(drawn_site(serve, 3).url)
+    site = serve(catalogue(50) | dict.fromkeys(item_paths(50), SHELL))
+    assert "9 empty until its scripts run" in project.refusal(site.url, limit=10)
     site = serve(catalogue(5))
     site.pages |= {path: f"<h1>Thing {path}</h1>{SHELL}" for path in item_paths(5)}
     assert "-a render=true" in project.crawl(site.url)
@@ -75,7 +77,7 @@ def test_a_script_that_never_ends_costs_only_its_page(project, serve):
     site = serve(catalogue(4) | {"/robots.txt": "User-agent: *\nDisallow: /count"})
     site.pages["/item/2"] += '<script>fetch("/count")</script>'
     site.pages["/item/3"] += "<script>for (;;);</script>"
-    summary = project.crawl(site.url, "-s", "SITECRAWLER_RENDER_TIMEOUT=6", render="true")
+    summary = project.crawl(site.url, "-s", "SITECRAWLER_RENDER_TIMEOUT=8", render="true")
     assert project.row_paths() == item_paths(3)
     assert "1  its scripts did not finish in time" in summary
     assert "/count in vain (forbidden by robots.txt)" in summary

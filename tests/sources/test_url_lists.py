@@ -37,6 +37,7 @@ def test_lists_as_people_keep_them(tmp_path, name, content):
         (f"htps://shop.example/\n{A}", "line 1 is not"),
         (f"{A}\nfile:///etc/hostname", "line 2 is not a web address"),
         (f"{A} {B}", "line 1 has several addresses"),
+        (f"{B},{A}", "line 1 has several addresses"),
         (f"{A}\t{B}", "several columns hold addresses"),
         ("Saved in May", "neither an HTML page nor a list"),
     ],
