@@ -29,9 +29,12 @@ class Network:
 
     def log_odds(self, outline: Outline) -> Floats:
         """For each block, the output neuron's input: above zero, the block is more likely content."""
-        hidden = sigmoid(describe(outline).T @ self.hidden_weights + self.hidden_bias)
+        # Row by row: for one matrix product BLAS wakes a thread on every core, and they spin for longer.
+        blocks = np.ascontiguousarray(describe(outline).T)
+        hidden = sigmoid(np.vecmat(blocks, self.hidden_weights) + self.hidden_bias)
         odds = np.full(outline.tree.count, -CERTAIN)
-        odds[outline.selected] = (hidden @ self.output_weights + self.output_bias).clip(-CERTAIN, CERTAIN)
+        output = np.vecdot(hidden, self.output_weights) + self.output_bias
+        odds[outline.selected] = output.clip(-CERTAIN, CERTAIN)
         return odds
 
 
