@@ -1,7 +1,9 @@
 """`scrapy export`: writes a site's stored records."""
 
 import argparse
+import signal
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from scrapy.commands import ScrapyCommand
@@ -47,6 +49,8 @@ class Command(ScrapyCommand):
             raise UsageError
         overwritten = opts.overwrite_output or (None if opts.output else ["-:jsonl"])
         feeds = feed_process_params_from_cli(self.settings, opts.output, overwrite_output=overwritten)
+        if list(feeds) == ["stdout:"] and hasattr(signal, "SIGPIPE"):  # As with `| head`.
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         try:
             if not Store.exists(self.settings):
                 raise InputError("Nothing has been swept yet: run `scrapy sweep` first.")
@@ -79,8 +83,6 @@ class Command(ScrapyCommand):
 def _sweeps(store: "Store", site: str) -> "list[Sweep]":
     if sweeps := store.sweeps(site):
         return sweeps
-    from difflib import get_close_matches
-
     close = get_close_matches(site, store.sites(), n=1)
     raise InputError(f"{site!r} has not been swept." + (f" Did you mean {close[0]}?" if close else ""))
 

@@ -124,6 +124,9 @@ class Ledger:
         for visit in visits:
             visit.links = visit.html = None
 
+    def outdate_pages(self) -> None:
+        self._database.execute(schema.pages.update().filter_by(site=self.site).values(recipe=None))
+
     def _put(self, table: Table, rows: list[dict[str, Any]], stored: set[str]) -> None:
         if replaced := [row["key"] for row in rows if row["key"] in stored]:
             self._database.execute(table.delete().where(table.c.site == self.site, table.c.key.in_(replaced)))

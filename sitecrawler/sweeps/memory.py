@@ -9,6 +9,7 @@ from sitecrawler.sweeps import schema
 from sitecrawler.sweeps.ledger import Ledger
 from sitecrawler.sweeps.visits import digest_of
 from sitecrawler.template import Options, SiteModel
+from sitecrawler.template.page_type import PageType
 
 
 class StoreMemory:
@@ -25,6 +26,8 @@ class StoreMemory:
         self._options = ""
         self._version: int | None = None
         self._newest: tuple[str, str] | None = None
+        self._loaded_types: list[PageType] = []
+        self.has_replaced_a_type = False
 
     def load(self, options: Options) -> SiteModel | None:
         """Each way of learning has its own line of versions."""
@@ -32,10 +35,15 @@ class StoreMemory:
         learning = (options.learner, options.sample_size, threshold, sorted(options.delimiters))
         self._options = digest_of(ascii(learning))
         self._version = self._last_version(options=self._options)
-        return self._ledger.store.model(self._ledger.site, self._version, options) if self._version else None
+        if not self._version:
+            return None
+        model = self._ledger.store.model(self._ledger.site, self._version, options)
+        self._loaded_types = [page_type for page_type in model.types if page_type.kind != "hub"]
+        return model
 
     def save(self, model: SiteModel, reason: str) -> None:
         self._newest = (model.to_json(), reason)
+        self.has_replaced_a_type = not all(page_type in model.types for page_type in self._loaded_types)
 
     def last_record(self, url: str) -> Record | None:
         return self._ledger.last_record(url)

@@ -102,6 +102,8 @@ def _conclude(crawler: Crawler, ledger: Ledger, coverage: Coverage, memory: Stor
         sweep.notes.insert(0, f"Resumed, with {ledger.resumed:,} pages already fetched.")
     sweep.status, sweep.delivery = "complete" if verdict.is_complete else "partial", "due"
     with store.database.transaction():
+        if memory.has_replaced_a_type:  # The next sweep reads the pages that only the old one has read.
+            ledger.outdate_pages()
         Publication(ledger, sweep, previous).publish(verdict)
         sweep.model, sweep.ended = memory.publish(), datetime.now(UTC)
         store.clear_journal(sweep.site)

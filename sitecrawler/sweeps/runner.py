@@ -51,7 +51,7 @@ class Runner:
         self._look(jobs)
         while self._waiting or self._running or (wait_for_workers and self._sent):
             self._work(seconds=0.5)
-            if wait_for_workers:
+            if wait_for_workers and not (self._waiting or self._running):
                 self._collect()
 
     def watch(self, read_jobs: Callable[[], list[Job]], file: Path) -> None:

@@ -19,13 +19,15 @@ KILLS = 20
 
 
 def varied_site():
-    """Its model depends on which pages are in the sample; it also has a split article and a redirect."""
+    """Its model depends on which pages are in the sample; it also has a split article and copies."""
     pages = shelves(400, per_shelf=20)
     for number in range(0, 400, 37):
         pages[f"/item/{number}"] = item(number, f"<p class=offer>Only {number % 9} left</p>")
     news = dict(part_of(number, 1, 1) for number in range(1, 12)) | dict(part_of(0, n, 3) for n in (1, 2, 3))
     pages |= news | {"/old": redirect("/item/900"), "/item/900": item(900)}
-    pages["/"] = shelf("/old", "/nowhere", *(f"/shelf/{n}" for n in range(20)), *news)
+    echo = shelf("more/", "/item/1", "/item/2")  # Its relative link leads to copies of itself.
+    pages |= {f"/all/{'more/' * n}": echo for n in range(9)}
+    pages["/"] = shelf("/old", "/all/", "/nowhere", *(f"/shelf/{n}" for n in range(20)), *news)
     return pages
 
 

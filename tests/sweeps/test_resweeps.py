@@ -55,3 +55,15 @@ def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve
     assert (project.data / "store.sqlite").stat().st_size < 1.1 * size
     with project.store() as store:
         assert len(store.model_versions("silent")) == 1
+
+
+def test_pages_that_only_a_short_sample_has_read_are_read_again_once(project, serve):
+    project.name_sites(shop=serve({path: with_etag(body) for path, body in shelves(110).items()}))
+    project.sweep("-a", "limit=25")
+    early = project.last("shop")
+    assert (early.status, early.pages) == ("partial", 25)
+    project.sweep()
+    assert (project.last("shop").unchanged, project.last("shop").model) == (25, 2)
+    project.sweep()
+    assert project.last("shop").pages - project.last("shop").unchanged == 25
+    assert project.changes("shop") == []

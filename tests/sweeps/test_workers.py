@@ -2,10 +2,12 @@
 
 import json
 import os
+import signal
 import threading
 import time
 from base64 import b64decode
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -111,6 +113,22 @@ def test_a_long_sweep_runs_once_and_one_host_has_one_worker(project, serve, clus
     assert (site.paths[0], site.paths[half]) == ("/a", "/b")
     assert sorted(site.paths[1:half]) == sorted(site.paths[half + 1 :])
     assert "Traceback" not in cluster.logs
+
+
+def test_a_sweep_whose_own_process_is_killed_is_taken_up_again(project, serve, cluster):
+    release = threading.Event()
+    site = serve(shelves(12) | {"/item/3": lambda hit: release.wait(60) and shelves(12)["/item/3"]})
+    project.name_sites(shop=site)
+    worker = cluster.add_worker(jobs=1)
+    dispatcher = project.start_sweep("--broker", cluster.broker, "--wait")
+    wait_until(lambda: "/item/3" in site.paths)
+    [child] = Path(f"/proc/{worker.pid}/task/{worker.pid}/children").read_text().split()
+    os.kill(int(child), signal.SIGKILL)
+    release.set()
+    assert finish(dispatcher).returncode == 0
+    assert (project.last("shop").starts, len(project.records("shop"))) == (2, 12)
+    worker.terminate()
+    assert worker.wait(60) == 0
 
 
 def test_servers_that_are_away_are_named_without_their_passwords(project, serve, cluster):
