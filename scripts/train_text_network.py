@@ -153,7 +153,7 @@ def main() -> None:
     pages = list(examples(read_corpus(parser.parse_args().corpus)))
     if not pages:
         parser.error("no set in that folder has a truth.jsonl with texts or passages")
-    np.savez(WEIGHTS, **asdict(train(pages)))
+    np.savez(str(WEIGHTS), **asdict(train(pages)))
     print(f"Trained on {len({page.site for page in pages})} sites; wrote {WEIGHTS}")
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from sitecrawler.denoise.blocks import Flags, Floats
 from sitecrawler.denoise.features import describe
 from sitecrawler.denoise.outline import Outline
 
-WEIGHTS = Path(__file__).parent / "data" / "text_network.npz"
+WEIGHTS = files("sitecrawler.denoise") / "data" / "text_network.npz"
 # Log-odds are kept within this, so that no single block outvotes its peers.
 CERTAIN = 7.0
 
@@ -40,7 +40,7 @@ class Network:
 
 @cache
 def shipped_network() -> Network:
-    with np.load(WEIGHTS) as weights:
+    with WEIGHTS.open("rb") as file, np.load(file) as weights:
         return Network(**weights)
 
 

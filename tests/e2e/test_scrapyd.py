@@ -64,6 +64,4 @@ def test_the_project_deploys_and_runs(scrapyd, serve, tmp_path):
     rows = read_rows(tmp_path / "items/sitecrawler/site/good.jl")
     assert {row["title"]: row["fields"] for row in rows} == {f"Thing {n}": facts(n) for n in range(8)}
     assert "limit must be a whole number" in (tmp_path / "logs/sitecrawler/site/bad.log").read_text()
-    if "text_network.npz" in (tmp_path / "logs/sitecrawler/site/news.log").read_text():
-        pytest.xfail("denoise/network.py opens its weights by path, which an egg does not have")
     assert story in read_rows(tmp_path / "items/sitecrawler/site/news.jl")[0]["text"]
