@@ -40,10 +40,22 @@ class Succession:
 
     def rename(self, is_new_design: bool) -> dict[str, str]:
         """Mends what needs no learning: labels that the old type reads, but under a new name."""
+        renamed = self._rename(is_new_design)
+        if renamed and self._reword_befores(self.old):
+            renamed |= self._rename(is_new_design)
+        return renamed
+
+    def _rename(self, is_new_design: bool) -> dict[str, str]:
+        watch = self._watch
         rows = [
-            (before.fields if (before := self._watch.before(page, row)) else {}, row.fields)
-            for page in self.pages
-            for row in self._watch.rows(page, self.old)
+            (
+                (reworded or before).fields
+                if (before := watch.before(page, row if watch.cards else None))
+                else {},
+                row.fields,
+            )
+            for page, reworded in zip(self.pages, self._befores, strict=True)
+            for row in watch.rows(page, self.old)
         ]
         known = {name: None for before, _ in rows for name in before}
         columns = [c for c in {**self._profile.fill, **known} if not is_own_key(c)]

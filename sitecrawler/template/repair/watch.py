@@ -136,14 +136,15 @@ class Watch:
         """Adds a page that is on its way out to the tallies, unless it has lost all its content."""
         latest, self._latest = self._latest, None
         page_type = self.model.type_of(page)
-        if not page_type or self.is_unreadable(page, page_type):
-            return not page_type
+        if not page_type:
+            return True
+        check = latest[2] if latest and latest[:2] == (id(page), page_type) else None
+        has_fields = check and not all(map(is_own_key, check.filled))
+        if not has_fields and self.is_unreadable(page, page_type):
+            return False
         self.pages[page_type] += 1
         if page_type in self.watched:
-            is_checked = latest and latest[:2] == (id(page), page_type)
-            (latest[2] if latest and is_checked else self.check(page, page_type)).add_to(
-                self.tallies[page_type]
-            )
+            (check or self.check(page, page_type)).add_to(self.tallies[page_type])
         return True
 
     def is_unreadable(self, page: Page, page_type: PageType) -> bool:
@@ -182,7 +183,8 @@ class Watch:
             if not chance or not self._is_wanted(column):
                 continue
             check.expected.append((column, chance))
-            if value and (value == was or not drift.is_astray(column)):
+            is_plain = value == was or not (was or column in drift.unlabelled)
+            if value and (is_plain or not drift.is_astray(column)):
                 check.filled.append(column)
             elif was:
                 check.lost.append(column)
