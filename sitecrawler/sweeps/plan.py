@@ -1,44 +1,51 @@
 """The crawl's plan, for a spider that does not read every page that it counts."""
 
+from collections import Counter
 from typing import Any
 
-from sitecrawler.crawling.copies import Copies
+from sitecrawler.crawling.copies import ECHO, Copies
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.links import Outlinks
 from sitecrawler.crawling.plan import Plan
 from sitecrawler.page import Page
 
 
-class _DigestCopies(Copies):
-    """Goes by the digest of a page's bytes, which is known for the pages that are skipped too."""
+class _ToldCopies(Copies):
+    """Is told each page's original, which may be one that was skipped."""
 
-    def __init__(self) -> None:
-        self._first: dict[str | None, str] = {}
-        self._original = ""
-
-    def meet(self, digest: str | None, url: str) -> None:
-        self._original = self._first.setdefault(digest, url)
+    original = ""
 
     def is_copy(self, page: Page) -> bool:
-        return self._original != page.url
-
-    def is_echo(self, page: Page, came_by: Link) -> bool:
-        return self.is_copy(page) and (came_by.from_copy or self._original == came_by.referrer)
+        self._first_at = {hash(page.html): self.original}
+        return super().is_copy(page)
 
 
 class SweepPlan(Plan):
-    _copies: _DigestCopies
+    """Knows copies by the digest of their bytes, which the store has for the skipped pages too."""
+
+    _copies: _ToldCopies
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._copies = _DigestCopies()
+        self._copies = _ToldCopies()
+        self._originals: dict[str | None, str] = {}
+        self._copies_of: Counter[str | None] = Counter()
+        self._digest: str | None = None
         self.followed: Outlinks | None = None
         """All the links of the page that was met last, if they were followed."""
 
     def meet(self, digest: str | None, url: str) -> None:
         """Called for each page, before it is read or skipped."""
-        self._copies.meet(digest, url)
-        self.followed = None
+        self._digest, self.followed = digest, None
+        self._copies.original = self._originals.setdefault(digest, url)
+        if self._copies.original != url:
+            self._copies_of[digest] += 1
+
+    def repetition(self, page: Page, came_by: Link) -> str | None:
+        self._times_copied = Counter({hash(page.html): self._copies_of[self._digest] - 1})
+        if (reason := super().repetition(page, came_by)) == ECHO:
+            self._copies_of[self._digest] -= 1
+        return reason
 
     def follow(self, page: Page, came_by: Link, encoding: str) -> None:
         self.followed = self.outlinks(page, came_by, encoding, every=True)

@@ -12,7 +12,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
 
 from sitecrawler import outcome
-from sitecrawler.crawling import doubts, links, urls
+from sitecrawler.crawling import copies, doubts, links, sessions, urls
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.plan import Plan
 from sitecrawler.items import PageItem
@@ -41,7 +41,10 @@ WINDOW_FACTOR = 4
 # The most that a kill can cost. Committing each page alone would add a tenth to a re-sweep.
 COMMIT_PAGES, COMMIT_SECONDS = 20, 0.1
 _GONE = frozenset({404, 410})
-_MOVED = frozenset({links.REPEAT, links.UNWANTED, "redirects to another site"})
+# Reasons to skip an address that say where its page is now, and not that something went wrong.
+_MOVED = frozenset(
+    {links.REPEAT, links.UNWANTED, "redirects to another site", copies.ECHO, sessions.SAME_PAGE}
+)
 
 
 class SweepSpider(SiteSpider):
@@ -55,6 +58,8 @@ class SweepSpider(SiteSpider):
     _extraction: Extraction
     _timer: asyncio.TimerHandle | None = None
     _loss: Cause | None = None
+    _reason: str | None = None
+    """What the site spider has said of the errand in hand."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -103,6 +108,7 @@ class SweepSpider(SiteSpider):
         super()._lose(url, cause)
 
     def _skip(self, reason: str, url: str) -> Page | None:
+        self._reason = reason
         if not self.starts and (key := key_of(url)) in self.ledger.records:
             if reason == links.UNWANTED:
                 self.coverage.unwanted.add(self.ledger.records[key])
@@ -130,7 +136,7 @@ class SweepSpider(SiteSpider):
         result = await self._errands.result(errand) if errand.download else None
         status = result.status if isinstance(result, Response) else 0
         is_there = 200 <= status < 300 or (status == 304 and errand.is_conditional)
-        self._loss = None
+        self._loss = self._reason = None
         if errand.journalled and (result is None or is_there):
             outputs = await self._retrace(errand, errand.journalled)
         elif not isinstance(result, Response) or not is_there:
@@ -159,8 +165,7 @@ class SweepSpider(SiteSpider):
         outputs = await self._errands.outputs(errand, response)
         page = next((each.page for each in outputs if isinstance(each, PageItem)), None)
         if not (page and (outlinks := self.plan.followed)):
-            is_repeat = self.plan.followed and not self._loss
-            return [*outputs, *self._no_page(errand, has_moved=bool(is_repeat))]
+            return [*outputs, *self._no_page(errand)]
         visit = Visit(
             errand.key, url, digest=digest, etag=etag, modified=modified, links=pack_links(outlinks)
         )
@@ -227,19 +232,17 @@ class SweepSpider(SiteSpider):
         if isinstance(result, Response) and result.status in _GONE:
             self.ledger.note(Visit(errand.key, known.url if known else errand.request.url, news="gone"))
         elif self._loss or "link" not in errand.request.meta:  # Or else it will be asked for again.
-            outputs += self._no_page(
-                errand, has_moved=isinstance(result, IgnoreRequest) and str(result) in _MOVED
-            )
+            outputs += self._no_page(errand)
         return outputs
 
-    def _no_page(self, errand: Errand, *, has_moved: bool) -> list[Request]:
+    def _no_page(self, errand: Errand) -> list[Request]:
         known, is_passing = errand.known, self._loss and self._loss.passing
         if not known or known.state == "never read":
             if is_passing:
                 self.ledger.note(
                     Visit(errand.key, errand.request.url, "never read", news="same" if known else "read")
                 )
-        elif has_moved and known.links and not is_passing:
+        elif self._reason in _MOVED and known.links and not is_passing:
             self.ledger.note(visit := replace(known, news="moved"))
             if errand.trail:
                 self.coverage.redirected(visit, errand.trail[-1], None)

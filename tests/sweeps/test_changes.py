@@ -60,6 +60,9 @@ def test_what_does_not_count_as_a_change(project, serve):
     adverts = serve(shelves(40) | {f"/item/{number}": rotating(number) for number in range(40)})
     renamed = serve(adverts.pages)
     plain = serve({path: with_etag(body) for path, body in shelves(20).items()})
+    plain.pages |= {
+        f"/item/{n}": plain.pages["/item/0"] for n in range(10, 20)
+    }  # Some are rows, and stay so.
     folder = save_pages(project.folder / "saved", 12)
     sites = {"adverts": adverts, "renamed": renamed, "plain": plain, "saved": {"url": str(folder)}}
     project.name_sites(**sites)
@@ -90,6 +93,9 @@ def test_a_sweep_that_did_not_see_everything_removes_nothing_falsely(project, se
         "new_list_fails": {"/shelf/1": shelf("/shelf/9", "/item/10"), "/shelf/9": Reply(status=503)},
         "items_forbidden": dict.fromkeys(some, Reply(status=403)),
         "items_are_checks": dict.fromkeys(some, check),
+        "unknown_notice": dict.fromkeys(
+            [*some, "/item/16", "/item/17"], "<title>Zaraz wracamy</title><h1>Przerwa"
+        ),
         "login_wall": {path: redirect(f"/login?next={path}") for path in some}
         | {
             f"/login?next={path}": "<html><title>Sign in</title><h1>Sign in</h1><form></form>"

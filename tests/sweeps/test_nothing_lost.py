@@ -55,8 +55,9 @@ def test_twenty_kills_at_random_moments_lose_and_double_nothing(project, serve):
         is_under_way = len(site.hits) > asked and len(set(site.paths)) >= moment
         return is_under_way or process.poll() is not None
 
-    # Most kills are spread over the pages. The first falls as the store is made, the last as it ends.
-    moments = [0, *sorted(dice.sample(range(1, total), KILLS - 4)), total, total, total]
+    # The first kill falls as the store is made, and two extra ones as the sweep is stored and exported.
+    moments = [0, *sorted(dice.sample(range(1, total - 60), KILLS - 1)), total, total]
+    killed = 0
     for moment in moments:
         if moment == total and project.last("shop").delivery == "done":
             break
@@ -65,11 +66,14 @@ def test_twenty_kills_at_random_moments_lose_and_double_nothing(project, serve):
         wait_until(partial(has_come, moment, process, asked))
         time.sleep(dice.uniform(0, 0.3 if moment == total else 0.02))
         process.kill()  # The command alone: its child must go with it, and close the pipe.
-        assert "Traceback" not in finish(process).stderr
+        result = finish(process)
+        assert "Traceback" not in result.stderr
+        killed += result.returncode == -signal.SIGKILL
     if project.last("shop").delivery != "done":
         project.sweep()
     [sweep] = project.sweeps("shop")
-    assert sweep.starts >= KILLS - 3
+    assert killed >= KILLS
+    assert sweep.status == "complete"
     assert project.records("shop") == calm.records("shop")
     assert project.changes("shop") == calm.changes("shop")
     assert (project.data / "shop.csv").read_bytes() == (calm.data / "shop.csv").read_bytes()

@@ -33,6 +33,7 @@ def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve
     tagged.pages["/item/7"] = with_etag(item(7, '<a href="/item/500">More</a>', {"Weight": "1 t"}))
     tagged.pages["/item/500"] = item(500)
     dated.pages["/offer"] = redirect("/item/2")  # Which would answer 304 to the date of /item/1.
+    silent.pages["/item/4"] = redirect("/item/5")
     for server in (tagged, hasty):
         server.hits.clear()
     project.sweep()
@@ -44,6 +45,7 @@ def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve
         ("/item/7", "changed", "Weight", "191 g", "1 t"),
     ]
     assert project.changes("dated") == [("/item/1", "removed"), ("/item/2", "new")]
+    assert project.changes("silent") == [("/item/4", "removed")]
     read = {
         name: project.last(name).pages - project.last(name).unchanged
         for name in ("tagged", "dated", "silent")
