@@ -9,6 +9,7 @@ too: keep it otherwise idle. The time runs from the first sweep's start to the l
 import argparse
 import os
 import tempfile
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -57,13 +58,16 @@ def main():
     pages = {path: with_etag(html) for path, html in site(options.pages, full_size=True).items()}
     sites = {f"site{number}": Server(pages) for number in range(options.sites)}
     times, numbers = {1: [], 2: []}, count()
-    with servers.redis_server() as redis, servers.postgres_server() as new_database:
+    with ExitStack() as services:
+        redis, new_database = map(services.enter_context, (servers.redis_server(), servers.postgres_server()))
         print("Workers   Wall time   Workers' CPU   Machine's CPU")
         for workers in [1, 2] * options.rounds:
             number = next(numbers)
             figures = one_round(sites, workers, f"{redis}/{number}", new_database(f"store{number}"))
             times[workers].append(figures[0])
             print("{:7} {:9.1f} s {:12.1f} s {:13.1f} s".format(workers, *figures), flush=True)
+        swept = 2 * options.rounds * options.sites * options.pages
+        print(f"Redis and PostgreSQL took {1000 * cpu_seconds(services.close) / swept:.2f} ms of CPU a page.")
     print(f"Two workers are {median(times[1]) / median(times[2]):.2f} times as fast as one.")
 
 

@@ -13,6 +13,7 @@ from urllib.parse import urljoin
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.utils.asyncgen import as_async_generator
 from twisted.python.failure import Failure
@@ -40,8 +41,8 @@ class Errand:
 
 
 class Errands:
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+    def __init__(self, crawler: Crawler, at_once: int) -> None:
+        self._crawler, self._room = crawler, asyncio.Semaphore(at_once)
         self.queue: deque[Errand] = deque()
         crawler.signals.connect(self._downloaded, signals.response_downloaded)
 
@@ -76,7 +77,10 @@ class Errands:
 
     async def _download(self, request: Request) -> Response | Exception:
         try:
-            return await self._crawler.engine.download_async(request)
+            async with self._room:
+                if not self._crawler.engine.running:
+                    return IgnoreRequest("not asked for, since the sweep has stopped")
+                return await self._crawler.engine.download_async(request)
         except Exception as error:
             return error
 

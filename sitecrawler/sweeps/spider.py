@@ -36,7 +36,7 @@ from sitecrawler.sweeps.visits import (
     validators_of,
 )
 
-# Results are used in order, so more requests are out than can download: one slow page then stalls little.
+# Results are used in order, so more requests are made than may download: one slow page then stalls little.
 WINDOW_FACTOR = 4
 # The most that a kill can cost. Committing each page alone would add a tenth to a re-sweep.
 COMMIT_PAGES, COMMIT_SECONDS = 20, 0.1
@@ -64,7 +64,6 @@ class SweepSpider(SiteSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        spider._errands = Errands(crawler)
         spider._extraction = Extraction(crawler, cls.ledger, cards=spider.arguments.emit == "cards")
         return spider
 
@@ -76,7 +75,7 @@ class SweepSpider(SiteSpider):
                     await self._saved(output.page)
                 else:
                     self._ask([output])
-            while self._errands.queue and not self._has_failed():
+            while self.starts and self._errands.queue and not self._has_failed():
                 await self._step(self._errands.queue.popleft())
             pages = self.crawler.stats.get_value(outcome.PAGES, 0)
             self.coverage.is_limited = self.arguments.depth is not None or pages == self.arguments.limit
@@ -100,6 +99,9 @@ class SweepSpider(SiteSpider):
         super().closed(reason)
 
     def _new_plan(self, start_url: str, window: int) -> Plan:
+        self._errands = Errands(
+            self.crawler, min(window, self.settings.getint("CONCURRENT_REQUESTS") or window)
+        )
         skip = partial(outcome.skip, self.crawler)
         return SweepPlan(start_url, self.arguments, WINDOW_FACTOR * window, skip)
 

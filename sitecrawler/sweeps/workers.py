@@ -11,8 +11,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from celery import Celery, Task
+from celery.signals import setup_logging
 from kombu.exceptions import KombuError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.utils.log import configure_logging
 
 from sitecrawler.outcome import InputError
 from sitecrawler.sites import data_dir, read_site
@@ -58,8 +60,6 @@ class Broker:
             worker_prefetch_multiplier=1,
             worker_max_tasks_per_child=1,  # Twisted runs once in a process.
             worker_enable_remote_control=False,
-            worker_hijack_root_logger=False,
-            worker_redirect_stdouts=False,
             worker_cancel_long_running_tasks_on_connection_loss=False,
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
@@ -106,11 +106,12 @@ class Broker:
                 raise task.retry(countdown=self._timeout / 3, argsrepr=task.request.argsrepr)
 
         self._app.task(name=TASK, bind=True, max_retries=None, shared=False)(sweep)
+        # Celery's own handler would print all of Scrapy's log, whatever LOG_LEVEL says.
+        setup_logging.connect(lambda **_: configure_logging(self._settings), weak=False)
         worker = self._app.Worker(
             pool_cls="prefork",
             concurrency=at_once,
             hostname=f"sitecrawler-{os.getpid()}@{os.uname().nodename}",
-            loglevel="WARNING",
             quiet=True,
             without_gossip=True,
             without_mingle=True,

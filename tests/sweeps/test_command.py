@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from datetime import timedelta
 
@@ -105,3 +106,21 @@ def test_a_plain_crawl_imports_neither_the_store_nor_celery(project, serve):
     imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
     assert "sitecrawler.crawling.plan" in imports
     assert not [name for name in ("sqlalchemy", "alembic", "celery", "sitecrawler.sweeps") if name in imports]
+
+
+def test_a_sweep_keeps_to_the_number_of_requests_at_once(project, serve):
+    alone = threading.Lock()
+
+    def one_at_a_time(body):
+        def reply(hit):
+            if not alone.acquire(blocking=False):
+                return Reply(status=500)
+            time.sleep(0.01)
+            alone.release()
+            return body
+
+        return reply
+
+    project.name_sites(shop=serve({path: one_at_a_time(body) for path, body in shelves(20).items()}))
+    printed = project.sweep("-s", "CONCURRENT_REQUESTS=1")
+    assert "sweep 1 is complete, with 20 rows" in printed

@@ -26,6 +26,7 @@ def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve
         shelves(20) | {"/item/1": Reply(item(1), headers={"Last-Modified": formatdate(2e9, usegmt=True)})}
     )
     dated.pages |= {"/shelf/0": shelf("/offer", "/item/0"), "/offer": redirect("/item/1")}
+    hasty.pages |= {"/shelf/1": shelf("/staff", "/item/10"), "/staff": Reply(status=403)}
     project.name_sites(tagged=tagged, dated=dated, silent=silent, hasty=hasty)
     project.sweep()
     size = (project.data / "store.sqlite").stat().st_size
@@ -46,6 +47,7 @@ def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve
     ]
     assert project.changes("dated") == [("/item/1", "removed"), ("/item/2", "new")]
     assert project.changes("silent") == [("/item/4", "removed")]
+    assert [sweep.status for sweep in project.sweeps("hasty")] == ["partial", "complete"]
     read = {
         name: project.last(name).pages - project.last(name).unchanged
         for name in ("tagged", "dated", "silent")

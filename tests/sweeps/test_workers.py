@@ -112,7 +112,7 @@ def test_a_long_sweep_runs_once_and_one_host_has_one_worker(project, serve, clus
     half = len(site.paths) // 2
     assert (site.paths[0], site.paths[half]) == ("/a", "/b")
     assert sorted(site.paths[1:half]) == sorted(site.paths[half + 1 :])
-    assert "Traceback" not in cluster.logs
+    assert not [word for word in ("Traceback", "DEBUG", "INFO") if word in cluster.logs]
 
 
 def test_a_sweep_whose_own_process_is_killed_is_taken_up_again(project, serve, cluster):
