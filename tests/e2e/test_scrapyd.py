@@ -57,7 +57,7 @@ def test_the_project_deploys_and_runs(scrapyd, serve, tmp_path):
     site, job = serve(catalogue(8)), {"project": "sitecrawler", "spider": "site"}
     call(f"{scrapyd}schedule.json", **job, jobid="good", url=site.url, setting="AUTOTHROTTLE_ENABLED=False")
     story = "The harbour reopened on Monday, after the storm had closed it for nine days in all."
-    (tmp_path / "news.html").write_text("<h1>Harbour reopens</h1>" + f"<p>{story}" * 9)
+    (tmp_path / "news.html").write_text("<h1>Harbour reopens</h1><time>2024-03-04</time>" + f"<p>{story}" * 9)
     call(f"{scrapyd}schedule.json", **job, jobid="news", url=tmp_path / "news.html")  # It needs data files.
     call(f"{scrapyd}schedule.json", **job, jobid="bad", url=site.url, limit="ten")
     wait_until(lambda: len(call(f"{scrapyd}listjobs.json")["finished"]) == 3)
