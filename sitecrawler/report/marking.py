@@ -12,12 +12,12 @@ from typing import Literal, NamedTuple
 from sitecrawler.page import CELL, HEADINGS, LINE, SPACE, Page, Text
 from sitecrawler.record import Value
 from sitecrawler.template import Options
-from sitecrawler.template.candidates import find_candidates
+from sitecrawler.template.labels.candidates import find_candidates
 from sitecrawler.template.page_type import PageType
-from sitecrawler.template.pairs import Pair, read_pairs
 from sitecrawler.template.repair.cells import TEXT, TITLE, cells_of, letters, text_of
 from sitecrawler.template.repair.recovery import Lesson
 from sitecrawler.template.repair.tether import Landmarks
+from sitecrawler.template.values.pairs import Pair, read_pairs
 
 _MOST_TEXTS = 3000
 _SHORTEST_PASSAGE = 8  # Letters. A shorter text is part of an article only between two that are.

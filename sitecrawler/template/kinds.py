@@ -11,10 +11,10 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
 from sitecrawler.page import Page, Text
 from sitecrawler.record import Record
-from sitecrawler.template.delimiters import Role
-from sitecrawler.template.facts import Claim, Claims
-from sitecrawler.template.label import Shape
-from sitecrawler.template.pair import Pair
+from sitecrawler.template.facts.reading import Claim, Claims
+from sitecrawler.template.labels.delimiters import Role
+from sitecrawler.template.labels.label import Shape
+from sitecrawler.template.values.pair import Pair
 from sitecrawler.template.view import View
 
 _EXAMINED = 3  # Pages that are read as articles to see whether they are.

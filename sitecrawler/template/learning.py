@@ -10,22 +10,22 @@ from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_
 from sitecrawler.page import Page
 from sitecrawler.record import Value
 from sitecrawler.template import cards
-from sitecrawler.template.candidates import find_candidates
-from sitecrawler.template.columns import Trial
-from sitecrawler.template.delimiters import Delimiters, Role, is_wordy
-from sitecrawler.template.fact_learning import learn_facts, margin_of, strays
-from sitecrawler.template.facts import Fact, claims_of
-from sitecrawler.template.fields import Found, ambiguous_labels, labelled_fields
+from sitecrawler.template.facts.learning import learn_facts, margin_of, strays
+from sitecrawler.template.facts.naming import UNNAMED, name_fact
+from sitecrawler.template.facts.reading import Fact, claims_of
 from sitecrawler.template.headline import find_headline
 from sitecrawler.template.kinds import Contents, is_article, is_list
+from sitecrawler.template.labels.candidates import find_candidates
+from sitecrawler.template.labels.delimiters import Delimiters, Role, is_wordy
+from sitecrawler.template.labels.slots import learn_delimiters
 from sitecrawler.template.margins import Margin
-from sitecrawler.template.naming import UNNAMED, name_fact
 from sitecrawler.template.options import Options
 from sitecrawler.template.page_type import PageType
-from sitecrawler.template.pair import Pair
 from sitecrawler.template.signature import Signature
-from sitecrawler.template.slots import learn_delimiters
 from sitecrawler.template.template import Template
+from sitecrawler.template.values.fields import Found, ambiguous_labels, labelled_fields
+from sitecrawler.template.values.pair import Pair
+from sitecrawler.template.values.trial import Trial
 from sitecrawler.template.view import View
 
 _SAME = 0.9

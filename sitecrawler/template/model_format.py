@@ -4,9 +4,9 @@ from typing import Any
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.template.cards import Cards
-from sitecrawler.template.delimiters import Delimiters, Role, Rule
-from sitecrawler.template.facts import Fact
-from sitecrawler.template.label import Shape
+from sitecrawler.template.facts.reading import Fact
+from sitecrawler.template.labels.delimiters import Delimiters, Role, Rule
+from sitecrawler.template.labels.label import Shape
 from sitecrawler.template.page_type import PageType
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.template import Template

@@ -18,7 +18,7 @@ from sitecrawler.template.repair.cells import is_own_key
 from sitecrawler.template.repair.profile import Profile
 from sitecrawler.template.signature import Signature
 from sitecrawler.template.template import Template
-from sitecrawler.template.values import flat
+from sitecrawler.template.values.wording import flat
 
 
 @dataclass(eq=False)

@@ -10,14 +10,14 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import visible
 from sitecrawler.page import Page, join
 from sitecrawler.record import Image, Value
-from sitecrawler.template.candidates import find_candidates
-from sitecrawler.template.delimiters import Delimiters
-from sitecrawler.template.facts import Claim, Fact, claims_of, read_facts
-from sitecrawler.template.fields import labelled_fields
-from sitecrawler.template.label import Label, Shape
-from sitecrawler.template.pairs import Pair, read_pairs
-from sitecrawler.template.subject import stop_after_other_items, stop_in_margins
-from sitecrawler.template.values import flat
+from sitecrawler.template.facts.reading import Claim, Fact, claims_of, read_facts
+from sitecrawler.template.labels.candidates import find_candidates
+from sitecrawler.template.labels.delimiters import Delimiters
+from sitecrawler.template.labels.label import Label, Shape
+from sitecrawler.template.labels.subject import stop_after_other_items, stop_in_margins
+from sitecrawler.template.values.fields import labelled_fields
+from sitecrawler.template.values.pairs import Pair, read_pairs
+from sitecrawler.template.values.wording import flat
 from sitecrawler.template.view import View
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 from sitecrawler.denoise.pattern_tree import marks_of
 from sitecrawler.page import LINE, Box, Page, Text, join
 from sitecrawler.record import Value
-from sitecrawler.template.values import value_of
+from sitecrawler.template.values.wording import value_of
 
 _PATH_STEPS = 3
 _MOST_TURNS = 4  # More like elements are a list, whose order means nothing.

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.page import HEADINGS, Box, Text
-from sitecrawler.template.names import name_of, without_title
+from sitecrawler.template.labels.names import name_of, without_title
 from sitecrawler.template.view import View
 
 CELLS = ("td", "th", "dt")

@@ -7,12 +7,12 @@ from itertools import islice
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
 from sitecrawler.page import LINE, join
-from sitecrawler.template.cues import is_chrome
-from sitecrawler.template.delimiters import MARKED, Delimiters, Role, Rule
-from sitecrawler.template.label import Shape, Slot
+from sitecrawler.template.labels.cues import is_chrome
+from sitecrawler.template.labels.delimiters import MARKED, Delimiters, Role, Rule
+from sitecrawler.template.labels.label import Shape, Slot
 from sitecrawler.template.margins import Margin
-from sitecrawler.template.pair import Pair
-from sitecrawler.template.uses import (
+from sitecrawler.template.values.pair import Pair
+from sitecrawler.template.values.uses import (
     BRIEF_BYTES,
     TITLE_BYTES,
     Uses,
@@ -22,7 +22,7 @@ from sitecrawler.template.uses import (
     lists_other_pages,
     varies,
 )
-from sitecrawler.template.values import is_phrase
+from sitecrawler.template.values.wording import is_phrase
 from sitecrawler.template.view import View
 
 _USUAL = 0.2  # What this share of a slot's pairs have is the template's.

@@ -10,11 +10,11 @@ from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_breadcrumb, visible, words_of
 from sitecrawler.page import Text, join
 from sitecrawler.record import Value
-from sitecrawler.template.facts import Claim, Claims, Fact, Run, runs_at
+from sitecrawler.template.facts.reading import Claim, Claims, Fact, Run, runs_at
+from sitecrawler.template.facts.turns import divided, learn_turns
+from sitecrawler.template.facts.units import Units
 from sitecrawler.template.margins import Margin
-from sitecrawler.template.turns import divided, learn_turns
-from sitecrawler.template.units import Units
-from sitecrawler.template.uses import MOST_LINKS, TITLE_BYTES, is_address
+from sitecrawler.template.values.uses import MOST_LINKS, TITLE_BYTES, is_address
 from sitecrawler.template.view import View
 
 _FILLED = 0.1  # Of the pages. A rarer place is more likely an author's whim than a fact.

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from sitecrawler.page import CELL
-from sitecrawler.template.delimiters import Delimiter, Role
+from sitecrawler.template.labels.delimiters import Delimiter, Role
 from sitecrawler.template.view import View
 
 _CARD_TEXTS = 6  # From an item's link to its last label.

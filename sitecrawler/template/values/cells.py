@@ -3,12 +3,12 @@
 from itertools import islice
 
 from sitecrawler.page import SPACE, Box, Text
-from sitecrawler.template.delimiters import Role
-from sitecrawler.template.extents import blank_neighbour
-from sitecrawler.template.label import CELLS, Label, Shape
-from sitecrawler.template.pair import Pair, Starts
+from sitecrawler.template.labels.delimiters import Role
+from sitecrawler.template.labels.label import CELLS, Label, Shape
 from sitecrawler.template.tables import Grid, has_row_to_itself, row_below, single_row, table_of
-from sitecrawler.template.values import is_punctuation
+from sitecrawler.template.values.extents import blank_neighbour
+from sitecrawler.template.values.pair import Pair, Starts
+from sitecrawler.template.values.wording import is_punctuation
 from sitecrawler.template.view import View
 
 

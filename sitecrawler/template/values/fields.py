@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Set
 
 from sitecrawler.record import Value
-from sitecrawler.template.delimiters import Role
-from sitecrawler.template.pair import Pair
+from sitecrawler.template.labels.delimiters import Role
+from sitecrawler.template.values.pair import Pair
 
 Found = dict[str, tuple[int, Value]]
 """For each field, its position in the page's texts and its value."""

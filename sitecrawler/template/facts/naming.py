@@ -10,8 +10,8 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_breadcrumb
 from sitecrawler.record import Value
-from sitecrawler.template.fact_learning import is_trail
-from sitecrawler.template.names import name_of
+from sitecrawler.template.facts.learning import is_trail
+from sitecrawler.template.labels.names import name_of
 
 UNNAMED = "detail"
 _SIGN = r"([$€£¥￥₹₩₽]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CNY|RMB|zł|Kč|kr\.?|[万萬]?[元円원])"

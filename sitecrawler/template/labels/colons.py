@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sitecrawler.page import CELL, SPACE, Text, join
-from sitecrawler.template.label import CELLS, MOST_TEXTS, Label, Shape, make_label
-from sitecrawler.template.names import CJK
+from sitecrawler.template.labels.label import CELLS, MOST_TEXTS, Label, Shape, make_label
+from sitecrawler.template.labels.names import CJK
 from sitecrawler.template.view import View
 
 COLONS = (":", "：", "︰")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from sitecrawler.page import Box, Text, join
 from sitecrawler.record import Value
-from sitecrawler.template.delimiters import Delimiter
-from sitecrawler.template.label import Label
-from sitecrawler.template.values import value_of, without_boilerplate
+from sitecrawler.template.labels.delimiters import Delimiter
+from sitecrawler.template.labels.label import Label
+from sitecrawler.template.values.wording import value_of, without_boilerplate
 from sitecrawler.template.view import View
 
 Starts = Mapping[int, Delimiter]

@@ -8,8 +8,8 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_cards, visible, words_of
 from sitecrawler.page import Box, Text
-from sitecrawler.template.facts import PROSE_BYTES
-from sitecrawler.template.values import is_punctuation
+from sitecrawler.template.facts.reading import PROSE_BYTES
+from sitecrawler.template.values.wording import is_punctuation
 from sitecrawler.template.view import View
 
 _DIRECT = 0.1  # A place with this share of its text directly in it is one fact.

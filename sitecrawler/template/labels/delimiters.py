@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from sitecrawler.denoise.pattern_tree import marks_of
-from sitecrawler.template.cues import is_chrome
-from sitecrawler.template.label import CELLS, Label, Shape, Slot
+from sitecrawler.template.labels.cues import is_chrome
+from sitecrawler.template.labels.label import CELLS, Label, Shape, Slot
 
 
 class Role(StrEnum):

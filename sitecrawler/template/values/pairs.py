@@ -3,11 +3,11 @@
 from itertools import pairwise
 
 from sitecrawler.page import HEADINGS, LINE
-from sitecrawler.template.cells import Cells
-from sitecrawler.template.delimiters import Delimiter
-from sitecrawler.template.extents import read_onward
-from sitecrawler.template.label import Label, Shape
-from sitecrawler.template.pair import Pair, Starts
+from sitecrawler.template.labels.delimiters import Delimiter
+from sitecrawler.template.labels.label import Label, Shape
+from sitecrawler.template.values.cells import Cells
+from sitecrawler.template.values.extents import read_onward
+from sitecrawler.template.values.pair import Pair, Starts
 from sitecrawler.template.view import View
 
 __all__ = ["Pair", "read_pairs"]

@@ -6,13 +6,13 @@ from enum import Enum, auto
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import is_breadcrumb
 from sitecrawler.page import LINE, Text, join
-from sitecrawler.template.cues import is_chrome
-from sitecrawler.template.delimiters import Role
-from sitecrawler.template.fields import Found
-from sitecrawler.template.label import Shape
-from sitecrawler.template.pair import Pair
-from sitecrawler.template.turns import align, divided
-from sitecrawler.template.values import is_punctuation, value_of, without_boilerplate
+from sitecrawler.template.facts.turns import align, divided
+from sitecrawler.template.labels.cues import is_chrome
+from sitecrawler.template.labels.delimiters import Role
+from sitecrawler.template.labels.label import Shape
+from sitecrawler.template.values.fields import Found
+from sitecrawler.template.values.pair import Pair
+from sitecrawler.template.values.wording import is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
 
 PROSE_BYTES = 80

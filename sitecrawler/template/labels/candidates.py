@@ -4,10 +4,10 @@ import re
 from itertools import islice
 
 from sitecrawler.page import CELL, Box
-from sitecrawler.template.colons import COLONS, with_colon
-from sitecrawler.template.label import CELLS, Label, Shape, leads_away, make_label
-from sitecrawler.template.names import LONGEST
-from sitecrawler.template.positions import header_row, without_colon
+from sitecrawler.template.labels.colons import COLONS, with_colon
+from sitecrawler.template.labels.label import CELLS, Label, Shape, leads_away, make_label
+from sitecrawler.template.labels.names import LONGEST
+from sitecrawler.template.labels.positions import header_row, without_colon
 from sitecrawler.template.tables import single_row, table_of
 from sitecrawler.template.view import View
 

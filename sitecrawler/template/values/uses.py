@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import accumulate, pairwise
 
 from sitecrawler.page import CELL, LINE, join
-from sitecrawler.template.pair import Pair
+from sitecrawler.template.values.pair import Pair
 
 Uses = list[tuple[int, Pair]]
 """A label's pairs that have a value, each with the number of its page."""

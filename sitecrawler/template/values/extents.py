@@ -4,10 +4,10 @@ import turbohtml
 from turbohtml import Element
 
 from sitecrawler.page import BLOCK, CELL, HEADINGS, LINE, SPACE, Box, Text
-from sitecrawler.template.delimiters import Delimiter, Role
-from sitecrawler.template.label import Label, Shape
-from sitecrawler.template.pair import Pair, Starts
-from sitecrawler.template.values import child_holding, is_button, is_punctuation, without_boilerplate
+from sitecrawler.template.labels.delimiters import Delimiter, Role
+from sitecrawler.template.labels.label import Label, Shape
+from sitecrawler.template.values.pair import Pair, Starts
+from sitecrawler.template.values.wording import child_holding, is_button, is_punctuation, without_boilerplate
 from sitecrawler.template.view import View
 
 _RUNNING_TEXT = frozenset({"p", "ul", "ol", "li", "pre", "blockquote"})

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sitecrawler.template.label import Slot
+from sitecrawler.template.labels.label import Slot
 
 Word = tuple[str, Slot]
 """A text with its slot. Values and other texts that cannot be labels have an empty text."""

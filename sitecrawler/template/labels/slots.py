@@ -10,10 +10,10 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
 from sitecrawler.denoise.site_noise import repeats, words_of
 from sitecrawler.page import Page
-from sitecrawler.template import counts
-from sitecrawler.template.counts import Word
-from sitecrawler.template.delimiters import Delimiters, Role, Rule, follows, is_wordy
-from sitecrawler.template.label import CELLS, Label, Shape, Slot
+from sitecrawler.template.labels import counts
+from sitecrawler.template.labels.counts import Word
+from sitecrawler.template.labels.delimiters import Delimiters, Role, Rule, follows, is_wordy
+from sitecrawler.template.labels.label import CELLS, Label, Shape, Slot
 from sitecrawler.template.options import Options
 
 _PUNCTUATED = (Shape.COLON, Shape.SPLIT, Shape.INNER)
@@ -60,7 +60,7 @@ def _choose(sample: Sample, pages: list[list[Label]], options: Options) -> set[W
         for page, places, labels in zip(sample.pages, sample.places, pages, strict=True)
     ]
     if options.learner == "rnn":
-        from sitecrawler.template import rnn  # JAX takes a second to import.
+        from sitecrawler.template.labels import rnn  # JAX takes a second to import.
 
         return rnn.choose(words, options.rnn_threshold)
     return counts.choose(words)

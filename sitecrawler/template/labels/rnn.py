@@ -12,7 +12,7 @@ import numpy as np
 import optax
 from numpy.typing import NDArray
 
-from sitecrawler.template.counts import Word
+from sitecrawler.template.labels.counts import Word
 
 Weights = dict[str, jax.Array]
 

@@ -1,0 +1,1 @@
+"""Finds the texts that are printed as labels, and learns which are start delimiters."""
