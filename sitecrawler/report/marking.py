@@ -17,7 +17,7 @@ from sitecrawler.template.page_type import PageType
 from sitecrawler.template.repair.cells import TEXT, TITLE, cells_of, letters, text_of
 from sitecrawler.template.repair.recovery import Lesson
 from sitecrawler.template.repair.tether import Landmarks
-from sitecrawler.template.values.pairs import Pair, read_pairs
+from sitecrawler.template.values.pair import Pair
 
 _MOST_TEXTS = 3000
 _SHORTEST_PASSAGE = 8  # Letters. A shorter text is part of an article only between two that are.
@@ -75,8 +75,7 @@ class MarkedPage:
         self._marks: dict[int, Mark] = {}
         self._splits: dict[int, list[tuple[int, int, Mark]]] = defaultdict(list)
         """For the texts that hold both labels and values: each label's offsets, and what follows it."""
-        delimiters = page_type.template.delimiters.among(find_candidates(view), frozenset(options.delimiters))
-        for pair in read_pairs(view, delimiters):
+        for pair in page_type.template.pairs(view, find_candidates(view), frozenset(options.delimiters)):
             names = (f"{pair.section} > {pair.name}", pair.name)
             if pair.texts and (found := next((each for each in names if each in read.fields), None)):
                 self._mark_pair(pair, page_type.profile.column(found))

@@ -1,5 +1,6 @@
 """Learns a page type from its sample, stage by stage."""
 
+from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import count
 
@@ -60,7 +61,7 @@ def learn_type(
         )
         cards.expose(entries)
         template.forget(set(entries.walk()))
-        template.columns = []
+        template.columns, template.usual = [], frozenset()
     elif is_article(contents):
         page_type.kind = "article"
     if page_type.kind != "article":
@@ -113,6 +114,8 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     template.columns = _in_page_order(
         [list(template.assemble(*page)[1]) for page in zip(views, pairs, strict=True)]
     )
+    filled = Counter(name for found in fields for name in found)
+    template.usual = {name for name in template.columns if 2 * filled[name] > len(sample)}
     return template, contents
 
 

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from sitecrawler.page import Box
+from sitecrawler.page import Box, Text
 
 if TYPE_CHECKING:
     from sitecrawler.template.view import View
@@ -27,6 +27,7 @@ _HEADLESS_SHARE = 0.8  # With no headline to start from, the block must be surer
 _LONG_TEXT = 80  # One text weighs no more.
 _LINKS = 0.2  # Of a margin's texts.
 _SLIGHT = 160  # A first or last block with less text of its own is a status line.
+_LINE = 3  # Texts.
 _COPYRIGHT = re.compile(r"©|copyright|版[权權]所有|ICP[备证]", re.IGNORECASE)
 
 
@@ -39,6 +40,8 @@ def find_margins(view: "View") -> dict[int, Margin]:
             foreign[at] = 0
             if not ((place := places[text.box.index]) and text.text in place.fixed):
                 weights[at] = min(len(text.text), _LONG_TEXT)
+    if view.headline:
+        weights[view.headline.start : view.headline.end] = [0] * (view.headline.end - view.headline.start)
     own, links = [0, *accumulate(weights)], [0, *accumulate(foreign)]
     margins: dict[int, Margin] = {}
     if not own[-1]:
@@ -50,13 +53,12 @@ def find_margins(view: "View") -> dict[int, Margin]:
             continue
         for start, end, block in _beside(view, inner):
             is_slight = own[end] - own[start] < _SLIGHT
-            is_menu = links[end] - links[start] >= _LINKS * (end - start)
+            is_menu = links[end] - links[start] >= max(_LINKS * (end - start), 1 if end <= inner.start else 2)
+            is_line = is_slight and end - start <= _LINE
             if end <= inner.start:
-                margin = (
-                    Margin.RIM if is_menu or (is_slight and end - start < 4) or _has_form(block) else None
-                )
-            elif is_slight and (
-                end == len(texts) or any(_COPYRIGHT.search(t.text) for t in texts[start:end])
+                margin = Margin.RIM if is_menu or is_line or _has_form(block) else None
+            elif ((is_line or (is_slight and is_menu)) and end == len(texts)) or (
+                is_slight and _has_copyright(texts[start:end])
             ):
                 margin = Margin.RIM
             else:
@@ -64,6 +66,10 @@ def find_margins(view: "View") -> dict[int, Margin]:
             if margin:
                 margins |= dict.fromkeys(range(start, end), margin)
     return margins
+
+
+def _has_copyright(texts: list[Text]) -> bool:
+    return any(_COPYRIGHT.search(text.text) for text in texts)
 
 
 def _beside(view: "View", inner: Box) -> list[tuple[int, int, Box | None]]:

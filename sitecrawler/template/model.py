@@ -108,7 +108,8 @@ class SiteModel:
             return None
         self.add(page_type := self.learned(pages, signature), pages)
         if page_type.kind != "hub":
-            page_type.profile.measure([self.read(page, page_type)[0] for page in pages])
+            records = (self.read(page, page_type)[0] for page in pages)
+            page_type.profile.measure([record for record in records if record.page_type != "hub"])
         return page_type
 
     def learned(

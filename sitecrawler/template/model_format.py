@@ -48,6 +48,7 @@ def load_type(data: Json) -> PageType:
 def _dump_template(template: Template) -> Json:
     return {
         "columns": template.columns,
+        "usual": sorted(template.usual),
         "delimiters": [
             {
                 "place": place.path,
@@ -111,6 +112,7 @@ def _load_template(data: Json) -> Template:
             for fact in data["facts"]
         ],
         list(data["columns"]),
+        frozenset(data["usual"]),
     )
 
 

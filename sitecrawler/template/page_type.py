@@ -1,12 +1,11 @@
 """One type of page in a site's model."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from sitecrawler.article import main_links, read_article
+from sitecrawler.article import main_links, read_article, read_page
 from sitecrawler.article.clues import Clues
-from sitecrawler.article.images import find_images
 from sitecrawler.article.language import find_language
 from sitecrawler.article.title import find_title
 from sitecrawler.page import Page
@@ -58,6 +57,8 @@ class PageType:
         """With the fields named as the page names them; the profile puts them into their columns."""
         view = self.template.view(page)
         title, fields = self.template.read(view, frozenset(options.delimiters))
+        if self.kind != "hub" and self.template.misses_its_fields(fields) and (hub := _as_hub(page)):
+            return hub
         if self.kind == "article":
             record = read_article(page, self.template.clues(view, self.site_names), options.text_method)
         else:
@@ -67,10 +68,16 @@ class PageType:
             record = Record(page.url, title, language=find_language(page, words), page_type=self.kind)
             if self.kind == "hub":
                 record.links = main_links(page, self.template.clues(view, self.site_names))
-            elif region := next(view.at(self.template.region), None):
-                record.images = find_images(page, region)
+            else:
+                record.images = self.template.images(view)
         record.fields, record.metadata = fields, embedded_data(page)
         return record
+
+
+def _as_hub(page: Page) -> Record | None:
+    """A layout of bare tables gives list pages the same structure as the items' pages."""
+    record = read_page(page)
+    return replace(record, metadata=embedded_data(page)) if record.page_type == "hub" else None
 
 
 def address_of(url: str | None) -> str:

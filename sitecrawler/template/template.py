@@ -1,6 +1,6 @@
 """What was learned of one page type, and how it is applied to a page."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,9 +16,12 @@ from sitecrawler.template.labels.delimiters import Delimiters
 from sitecrawler.template.labels.label import Label, Shape
 from sitecrawler.template.labels.subject import stop_after_other_items, stop_in_margins
 from sitecrawler.template.values.fields import labelled_fields
-from sitecrawler.template.values.pairs import Pair, read_pairs
+from sitecrawler.template.values.pair import Pair
+from sitecrawler.template.values.pairs import read_pairs
 from sitecrawler.template.values.wording import flat
 from sitecrawler.template.view import View
+
+_FEWEST_USUAL = 3  # Columns. A page with one in this many of them is not plainly of the type.
 
 
 @dataclass(eq=False)
@@ -35,6 +38,8 @@ class Template:
     qualified: Set[str] = frozenset()
     facts: list[Fact] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
+    usual: Set[str] = frozenset()
+    """The labelled columns that most pages have."""
 
     def view(self, page: Page) -> View:
         return View(page, self.tree, self.headline)
@@ -68,6 +73,11 @@ class Template:
         fields = {name: value for name, (_, value) in sorted(found.items(), key=lambda entry: entry[1][0])}
         title = title or flat(fields.get(self.name_field or "", ""))
         return " ".join(title.split()).rstrip(" ¶-–|") or None, fields
+
+    def misses_its_fields(self, fields: Mapping[str, Value]) -> bool:
+        return len(self.usual) >= _FEWEST_USUAL and _FEWEST_USUAL * len(self.usual & fields.keys()) <= len(
+            self.usual
+        )
 
     def images(self, view: View) -> list[Image]:
         if not (region := next(view.at(self.region), None)):

@@ -432,3 +432,26 @@ def test_a_layout_tables_side_columns_give_no_fields():
         record = model.extract(page(item))
         assert record.title == item.name
         assert record.fields == dict([*basics(item)[item.number % 2 :], ("About", item.prose)])
+
+
+@pytest.mark.parametrize("footer", ["", "<p>© Emporium <a href=/terms>Terms</a></p>"])
+@every_markup
+def test_a_few_short_pairs_count_after_a_long_description(markup, footer):
+    def pairs(item):
+        return [
+            ("Maker", f"<a href=/m>{item.maker}</a>"),
+            ("Weight", item.weight),
+            ("Price", f"${item.amount}"),
+        ]
+
+    def page(item):
+        top = f"<div class=top><h1>{item.name}</h1><p>{item.prose}</p><p>{item.more_prose}</p></div>"
+        return f"<title>{item.name}</title>{top}<div class=below>{rows(pairs(item), *markup)}</div>{footer}"
+
+    model, item = sitecrawler.learn(page(Item(number)) for number in range(30)), Item(1000)
+    fields = model.extract(page(item)).fields
+    assert [fields.get(name) for name in ("Maker", "Weight", "Price")] == [
+        item.maker,
+        item.weight,
+        f"${item.amount}",
+    ]

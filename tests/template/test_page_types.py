@@ -163,3 +163,28 @@ def test_a_bad_model_file_is_named(tmp_path, content, message):
 def test_learn_refuses_what_is_not_pages(pages, error):
     with pytest.raises(error, match="learn"):
         sitecrawler.learn(pages)
+
+
+def test_a_list_page_in_the_items_own_bare_tables_is_a_hub():
+    def page(title, cells):
+        lines = "".join(f"<tr><td>{first}<td>{second}" for first, second in cells)
+        return f"<title>{title}</title><b>{title}</b><table>{lines}</table>"
+
+    def detail(item):
+        pairs = [("Maker", f"<a href=/m>{item.maker}</a>"), ("Weight", item.weight), ("Town", item.place)]
+        return page(item.name, pairs)
+
+    others = map(Item, range(500, 515))
+    index = page("Index", [(f"<a href=/{item.number}>{item.name}</a>", item.place) for item in others])
+    model = sitecrawler.learn([*(detail(Item(number)) for number in range(30)), index])
+    assert len(model.types) == 1
+    assert [model.extract(html).page_type for html in (index, detail(Item(99)))] == ["hub", "detail"]
+
+
+def test_an_items_images_leave_out_those_of_related_items():
+    def page(number):
+        html = product(number).replace("<table>", f"<img src=/big/{number}.jpg width=600><table>")
+        return html.replace("<a href=/item/", "<img src=/big/other.jpg width=600><a href=/item/")
+
+    images = sitecrawler.learn(map(page, range(20))).extract(page(99), "http://a.test/").images
+    assert [image["url"] for image in images] == ["http://a.test/big/99.jpg"]

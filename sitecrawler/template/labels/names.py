@@ -38,7 +38,9 @@ def without_title(text: str, title: str) -> str:
     length = len(commonprefix([text[start:], title]))  # noqa: RUF071 (letters, not paths)
     while length and title[length : length + 1].isalnum():
         length -= 1
-    if 2 * length < len(title) and not (length > 1 and ANY_CJK.search(title[:length])):
+    if 2 * length < len(title) and not (
+        length > 1 and (ANY_CJK.search(title[:length]) or text[start + length :].startswith("的"))
+    ):
         return text
     before, after = _LEADS_TO_TITLE.sub("", text[:start]), _FOLLOWS_TITLE.sub("", text[start + length :])
     return f"{before} {after}" if length else text

@@ -153,7 +153,7 @@ class Watch:
         [row] = self.rows(page, page_type)
         if before := self.before(page):
             return before.page_type != "hub" and (row.page_type == "hub" or has_lost_all(before, row))
-        if page_type not in self.watched or row.fields or row.text:
+        if page_type not in self.watched or row.fields or row.text or row.page_type == "hub":
             return False
         return (
             sum(rate >= _SURE and not is_own_key(name) for name, rate in page_type.profile.fill.items()) > 1
@@ -161,7 +161,7 @@ class Watch:
 
     def check(self, page: Page, page_type: PageType) -> Check:
         check = Check()
-        if page_type.kind == "hub" and not self.cards:
+        if not self.cards and "hub" in (page_type.kind, self.fields_read(page, page_type)[0].page_type):
             if (before := self.before(page)) and before.page_type != "hub":
                 check.doubts.add(KIND)
             return check

@@ -10,8 +10,6 @@ from sitecrawler.template.values.extents import read_onward
 from sitecrawler.template.values.pair import Pair, Starts
 from sitecrawler.template.view import View
 
-__all__ = ["Pair", "read_pairs"]
-
 
 def read_pairs(view: View, delimiters: list[Delimiter]) -> list[Pair]:
     """One pair for each delimiter, in page order; a row of a matrix gives one for each column."""

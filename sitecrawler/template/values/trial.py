@@ -132,6 +132,7 @@ class Trial:
         is_standing_section = shape in (Shape.HEADING, Shape.LEAD) and len(uses) >= _MOSTLY * len(
             self._sample
         )
+        is_marked = is_marked or (first.delimiter.rule.new is not None and shape is not Shape.HEADING)
         return (
             not is_peripheral
             or is_standing_section

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import accumulate, pairwise
 
 from sitecrawler.page import CELL, LINE, join
+from sitecrawler.template.labels.label import CELLS
 from sitecrawler.template.values.pair import Pair
 
 Uses = list[tuple[int, Pair]]
@@ -68,7 +69,8 @@ def lists_other_pages(uses: Uses) -> bool:
 
 
 def has_links_on_their_own_lines(uses: Uses) -> bool:
-    alone = sum(bool(pair.texts[0].link and not pair.inline and len(pair.texts) < 3) for _, pair in uses)
+    below = (pair for _, pair in uses if not pair.inline and pair.label.box.tag not in CELLS)
+    alone = sum(bool(pair.texts[0].link and len(pair.texts) < 3) for pair in below)
     return 2 * alone > len(uses) or sum(_linked_lines(pair) for _, pair in uses) >= _ENTRIES * len(uses)
 
 

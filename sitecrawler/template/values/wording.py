@@ -27,9 +27,10 @@ def is_button(view: View, text: Text) -> bool:
     """A link that does something, and does not name something."""
     if not text.link:
         return False
-    if _BUTTON_CLASS.search(text.link.classes) or text.link.element.attr("role") == "button":
-        return not view.places[text.box.index] or view.is_fixed(text)
-    return view.is_fixed(text) and (text.link.element.attr("href") or "#").startswith(("#", "javascript:"))
+    link = text.link.element
+    is_scripted = (link.attr("href") or "#").startswith(("#", "javascript:"))
+    acts = is_scripted or _BUTTON_CLASS.search(text.link.classes) or link.attr("role") == "button"
+    return bool(acts) and (view.is_fixed(text) or not view.places[text.box.index])
 
 
 def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = frozenset()) -> list[Text]:
@@ -43,6 +44,7 @@ def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = froz
     for text in reversed(texts[1:]):
         place = view.places[text.box.index]
         is_fixed = text.text in trailers or bool(place and place is not home and text.text in place.fixed)
+        is_fixed = is_fixed or (not place and is_button(view, text))  # Markup that the sample did not have.
         if ends_line and is_fixed and (text.link or is_phrase(text)):
             while kept and dropping and kept[-1].gap < LINE:
                 kept.pop()  # The full stop after it.
