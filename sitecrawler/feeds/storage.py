@@ -1,10 +1,13 @@
 """Writes a feed beside its file and swaps it in at the end, so that a failed crawl spoils nothing."""
 
+import codecs
 import io
 import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -41,16 +44,18 @@ class WholeFileStorage:
         given = Path(self._name).expanduser()
         self._is_stream = given.exists() and not (given.is_file() or given.is_dir())  # A pipe or a device.
         self._path = given if self._is_stream else given.resolve()
-        self._draft_path = self._path.with_name(f".{self._path.name[:60]}.{os.getpid()}.part")
+        self._draft_path = self._path.with_name(f".{self._path.name[:50]}.{secrets.token_hex(4)}.part")
         self._mode = feed_options.get("mode") or "append"
         self._format = feed_options.get("format")
+        self._is_lines = str(self._format).startswith("j") and not feed_options.get("postprocessing")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any] | None = None) -> Self:
         try:
-            storage = cls(crawler, uri, feed_options or {})
+            storage = cls(crawler, uri, options := feed_options or {})
+            codecs.lookup(options.get("encoding") or "utf-8")  # The exporter is made only for the first row.
             problem = storage._problem()
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, LookupError) as error:
             problem = getattr(error, "strerror", None) or str(error)
         if not problem:
             return storage
@@ -86,14 +91,7 @@ class WholeFileStorage:
             self._draft.broken = True
         self._draft.on_error = self._fail
         self._crawler.signals.connect(self._discard_unfinished, signals.feed_exporter_closed)
-        file = io.BufferedWriter(self._draft)
-        if self._mode == "append" and self._path.is_file() and self._path.stat().st_size:
-            with self._path.open("rb") as earlier:
-                shutil.copyfileobj(earlier, file)
-                earlier.seek(-1, os.SEEK_END)
-                if str(self._format).startswith("j") and earlier.read() != b"\n":
-                    file.write(b"\n")
-        return file
+        return io.BufferedWriter(self._draft)
 
     def store(self, file: IO[bytes]) -> None:
         try:
@@ -109,10 +107,31 @@ class WholeFileStorage:
                 if self._crawler.stats.get_value(outcome.ERROR):
                     target = target.with_suffix(f".partial{target.suffix}")
                     outcome.note(self._crawler, f"{self._name} is unchanged.")
-            self._draft_path.replace(target)
+            if self._mode == "append" and self._format in _APPENDABLE and target == self._path:
+                self._append()
+            else:
+                self._draft_path.replace(target)
             outcome.note(self._crawler, f"Rows: written to {self._name if target == self._path else target}")
         except OSError as error:
             self._fail(error)
+
+    def _append(self) -> None:
+        """In place and a line at a time, since another crawl may be adding to the same file."""
+        with self._path.open("a+b") as target, self._draft_path.open("rb") as draft:
+            size = target.seek(0, os.SEEK_END)
+            target.seek(max(size - 1, 0))
+            try:
+                if self._is_lines and target.read(1) not in (b"", b"\n"):
+                    target.write(b"\n")
+                for line in draft:
+                    target.write(line)
+                    target.flush()
+                os.fsync(target.fileno())
+            except OSError:
+                with suppress(OSError):
+                    target.close()
+                os.truncate(self._path, size)
+                raise
 
     def _discard_unfinished(self) -> None:
         if not self._draft.closed:

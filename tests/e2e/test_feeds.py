@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from tests.e2e.harness import facts, finish, item, save_pages
+from tests.e2e.harness import Reply, catalogue, facts, finish, item, save_pages, wait_until
 
 AWKWARD = {"title": "Dr", "Sum": "=1+1", "作者": "王堃", "R&amp;D cost": "-5"}
 
@@ -72,6 +72,28 @@ def test_json_lines_can_be_appended_to(project, pages):
     assert project.rows()[0] == {"url": "earlier"}
     assert len(project.rows()) == 13
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_rows_that_another_crawl_adds_meanwhile_are_kept(project, serve):
+    path, site = project.folder / "out.jsonl", serve(catalogue(30))
+
+    def add_a_row(hit):
+        wait_until(lambda: any(project.folder.glob(".*.part")))
+        with path.open("a") as file:
+            file.write('{"url": "other"}\n')
+        return Reply(status=404)
+
+    site.pages["/item/0"] = item(0, extra='<a href="/last">More</a>')
+    site.pages["/last"] = add_a_row
+    project.crawl(site.url, "-o", path, "-sSITECRAWLER_SAMPLE_SIZE=10", feed=None)
+    assert project.rows()[0] == {"url": "other"}
+    assert len(project.rows()) == 31
+
+
+def test_feeds_whose_long_names_begin_alike_are_kept_apart(project, pages):
+    name = "catalogue-" * 8
+    project.crawl(pages, "-O", project.folder / f"{name}.csv", feed=f"{name}.jsonl")
+    assert len(project.rows(f"{name}.csv")) == len(project.rows(f"{name}.jsonl")) == 12
 
 
 def test_standard_output_holds_only_the_chosen_columns(project, pages):
