@@ -4,7 +4,6 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,16 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from sitecrawler import outcome
-from sitecrawler.crawling.saved import is_binary
+from sitecrawler.crawling.links import NOT_HTML
 from sitecrawler.crawling.start import find_start
 from sitecrawler.extensions.terminal import printable
 from sitecrawler.outcome import InputError
-from sitecrawler.page import Page, parse
+from sitecrawler.page import Page, PageRefused, decode, parse
 from sitecrawler.pipelines.learn import read_options
+from sitecrawler.sources.entries import Unusable
+from sitecrawler.sources.files import read_file
 from sitecrawler.spiders.site import SiteSpider
+from sitecrawler.spiders.tuning import reading_of
 
 # A page could drive the terminal with these.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -53,16 +55,14 @@ def print_page(
 
 
 def _read(path: Path, url: str | None, settings: BaseSettings) -> Page:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one page.")
+    url = url or path.as_uri()
     try:
-        status = path.stat()
-        if 0 < settings.getint("DOWNLOAD_MAXSIZE") < status.st_size:
-            raise InputError(f"{path} is larger than DOWNLOAD_MAXSIZE.")
-        body = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if is_binary(body):
-        raise InputError(f"{path} is not an HTML page.")
-    return parse(body, url or path.as_uri(), fetched=datetime.fromtimestamp(status.st_mtime, UTC))
+        body, fetched, content_type = read_file(path, reading_of(settings))
+        return parse(decode(body, content_type, url), url, fetched=fetched)
+    except (Unusable, PageRefused) as error:
+        raise InputError(f"{path}: {error}.") from None
 
 
 class _OnePageSpider(SiteSpider):
@@ -82,6 +82,8 @@ class _OnePageSpider(SiteSpider):
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
         self.page = response.meta.get("page")
+        if not self.page:
+            outcome.fail(self.crawler, f"{self.source}: {response.meta.get('refusal', NOT_HTML)}.")
         return iter(())
 
 

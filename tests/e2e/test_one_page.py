@@ -74,7 +74,11 @@ def test_extract_asks_for_the_one_page(project, serve):
 
 def test_mistakes_get_one_line(project, serve, tmp_path):
     (picture := tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    (vast := tmp_path / "vast.html").write_text("<p>" * 1_100_000)
     for words, cause in [
+        ([vast], "tags"),
+        ([serve({"/": vast.read_text()}).url], "tags"),
+        ([tmp_path], "is a folder"),
         ([tmp_path / "none.html"], "no file"),
         ([picture], "not an HTML page"),
         ([serve({}).url], "404"),
