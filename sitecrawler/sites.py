@@ -83,7 +83,10 @@ def read_site(name: str, table: dict[str, Any], folder: Path) -> Site:
     rename = {old: _text(new, f"rename.{old}") for old, new in _table(table, "rename").items()}
     pins = {field: _pin(field, selector) for field, selector in _table(table, "pin").items()}
     overrides = Overrides(rename, _texts(table, "drop"), _texts(table, "order"), pins)
-    return Site(name, arguments, overrides, _texts(table, "delimiters"), _table(table, "settings"), table)
+    settings = _table(table, "settings")
+    if lower := next((key for key in settings if key != key.upper()), None):  # Scrapy would ignore it.
+        raise InputError(f"Write settings in capitals: {lower.upper()}.")
+    return Site(name, arguments, overrides, _texts(table, "delimiters"), settings, table)
 
 
 def _pin(name: str, selector: Any) -> Pin:

@@ -25,6 +25,7 @@ def test_the_file_as_editors_save_it(tmp_path, charset):
         (SITE.replace("sites.", "site."), "Did you mean sites?"),
         (SITE.replace("books", "site"), "is not 'site'"),
         (SITE + "limit = -1", "[sites.books]: limit must be"),
+        (SITE + "settings = { download_delay = 2 }", "in capitals: DOWNLOAD_DELAY"),
         (SITE + "drop = [1]", "each of drop must be text"),
         (SITE + 'pin.Price = ".price"', "pin.Price must be { css"),
         (SITE + 'pin.Price = { css = "p[" }', "pin.Price: 'p[' is not valid css"),

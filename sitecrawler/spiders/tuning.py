@@ -8,16 +8,25 @@ from sitecrawler.outcome import InputError
 from sitecrawler.sources.entries import Reading
 from sitecrawler.template import Options
 
-_NUMBERS = ("TRAP_PATIENCE", "OUTAGE_SECONDS", "RENDER_QUIET", "RENDER_TIMEOUT")
+_OWN = ("TRAP_PATIENCE", "OUTAGE_SECONDS", "RENDER_QUIET", "RENDER_TIMEOUT")
+_NUMBERS = (*(f"SITECRAWLER_{name}" for name in _OWN), "DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT")
+_COUNTS = ("CONCURRENT_REQUESTS", "DOWNLOAD_MAXSIZE", "DEPTH_LIMIT", "CLOSESPIDER_PAGECOUNT")
+# The kind and the least value of each.
+_RANGES = (
+    dict.fromkeys(_NUMBERS, (float, 0))
+    | dict.fromkeys(_COUNTS, (int, 0))
+    | {"CONCURRENT_REQUESTS_PER_DOMAIN": (int, 1)}  # With 0, Scrapy waits for ever.
+)
 
 
 def check_numbers(settings: BaseSettings) -> None:
     """Before the crawl, since some are first read hours into it."""
-    for name in (f"SITECRAWLER_{each}" for each in _NUMBERS):
+    for name, (kind, least) in _RANGES.items():
         with suppress(ValueError, TypeError):
-            if settings.getfloat(name) >= 0:
+            if kind(settings.get(name, least)) >= least:
                 continue
-        raise InputError(f"{name} must be a number, 0 or more, not {settings[name]!r}.")
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f"{name} must be {wanted}, {least} or more, not {settings[name]!r}.")
 
 
 def reading_of(settings: BaseSettings) -> Reading:

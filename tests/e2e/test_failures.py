@@ -26,6 +26,8 @@ def earlier(project):
         (".", ["-sSITECRAWLER_LEARNER=magic"], "learner must be one of"),
         ("urls.txt", [], "no file or folder"),
         (".", ["-sSITECRAWLER_TRAP_PATIENCE=lots"], "SITECRAWLER_TRAP_PATIENCE must be"),
+        (".", ["-sCONCURRENT_REQUESTS_PER_DOMAIN=0"], "1 or more"),
+        (".", ["-sFEED_EXPORT_ENCODING=excel"], "unknown encoding: excel"),
         (".", ["-sSITECRAWLER_SAMPLE_SIZE=many"], "SITECRAWLER_SAMPLE_SIZE must be"),
     ],
 )
