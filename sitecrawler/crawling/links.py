@@ -50,6 +50,7 @@ class LinkFilter:
         self._skip = skip
         self._seen = {urls.identity(start_url)}
         self._hrefs: set[str | tuple[str, str]] = set()
+        self._home = ""  # The one site whose `/path` hrefs are remembered as they stand.
 
     def is_new(self, url: str) -> bool:
         """True the first time that a page is asked about."""
@@ -85,7 +86,7 @@ class LinkFilter:
     def outlinks(self, page: Page, encoding: str, every: bool = False) -> Outlinks:
         """The links that no earlier page had, with their texts. `every` adds the others, without."""
         found = Outlinks(page.url or "", page.base_url, encoding, {})
-        known, anchors, (at_home, key_of) = self._hrefs, found.anchors, _href_keys(found)
+        known, anchors, (at_home, key_of) = self._hrefs, found.anchors, self._href_keys(found)
         for element in page.document.iter_elements(_LINKING_TAGS):
             href = element.attr(_ADDRESS_ATTRIBUTES[element.tag])
             if not href or (at_home and href in known and not every) or href[0] == "#":
@@ -104,7 +105,7 @@ class LinkFilter:
         """The URL and text of each link that no earlier page had."""
         if len(self._hrefs) > MAX_REMEMBERED_HREFS:
             self._hrefs.clear()
-        known, (at_home, key_of) = self._hrefs, _href_keys(outlinks)
+        known, (at_home, key_of) = self._hrefs, self._href_keys(outlinks)
         for href, anchor in outlinks.anchors.items():
             if (at_home and href in known) or (key := key_of(href)) in known:
                 continue
@@ -116,18 +117,20 @@ class LinkFilter:
             if url := self.admit(address, outlinks.encoding):
                 yield url, anchor
 
+    def _href_keys(self, outlinks: Outlinks) -> tuple[bool, Callable[[str], str | tuple[str, str]]]:
+        """Whether the base is on the first page's site, and what two hrefs share if they resolve alike."""
+        base, site = outlinks.base, urls.site_of(outlinks.url)
+        self._home = self._home or site
+        folder = base.partition("?")[0].rpartition("/")[0]
+        at_home = site == self._home and base.split("/", 3)[:3] == outlinks.url.split("/", 3)[:3]
+        anywhere = ("/", "http://", "https://") if at_home else ("http://", "https://")
 
-def _href_keys(outlinks: Outlinks) -> tuple[bool, Callable[[str], str | tuple[str, str]]]:
-    """Whether the base is on the page's own host, and what two hrefs share if they resolve alike."""
-    base = outlinks.base
-    folder = base.partition("?")[0].rpartition("/")[0]
-    at_home = base.split("/", 3)[:3] == outlinks.url.split("/", 3)[:3]
-    anywhere = ("/", "http://", "https://") if at_home else ("http://", "https://")
+        def key_of(href: str) -> str | tuple[str, str]:
+            if href.startswith(anywhere):
+                return href
+            return base if href.lstrip()[:1] in "?#" else folder, href
 
-    def key_of(href: str) -> str | tuple[str, str]:
-        return href if href.startswith(anywhere) else (base if href.lstrip()[:1] in "?#" else folder, href)
-
-    return at_home, key_of
+        return at_home, key_of
 
 
 def refresh_target(page: Page) -> str | None:

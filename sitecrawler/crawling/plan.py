@@ -7,13 +7,14 @@ addresses, then the frontier, then the links of barren pages, and last the pages
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import urljoin
 
 from sitecrawler.crawling import urls
 from sitecrawler.crawling.arguments import Arguments
 from sitecrawler.crawling.copies import ECHO, MOST_ADDRESSES, STOCK, Copies
 from sitecrawler.crawling.doubts import ENDLESS, Doubts, is_item_number
 from sitecrawler.crawling.frontier import Frontier, Link
-from sitecrawler.crawling.links import NO_END, LinkFilter, Outlinks
+from sitecrawler.crawling.links import NO_END, OTHER_SITE, LinkFilter, Outlinks
 from sitecrawler.crawling.novelty import Novelty
 from sitecrawler.crawling.sessions import SAME_PAGE, Sessions
 from sitecrawler.crawling.start import WebStart
@@ -118,13 +119,21 @@ class Plan:
         self._put_off.append(link)
         return True
 
-    def add_sitemap(self, address: str) -> None:
-        url = urls.clean(address)
-        if self._arguments.depth is not None:  # Depth counts links from the start page; these have none.
-            return
-        if url and urls.site_of(url) in self.links.sites and url not in self._known_sitemaps:
+    def add_sitemap(self, address: str, base: str) -> bool:
+        """False if it cannot be read."""
+        try:
+            url = urls.clean(urljoin(base, address))
+        except ValueError:
+            return False
+        if not url or self._arguments.depth is not None:  # Depth counts links, and a sitemap has none.
+            return False
+        if urls.site_of(url) not in self.links.sites:
+            self._skip(f"sitemap: {OTHER_SITE}", url)
+            return False
+        if url not in self._known_sitemaps:
             self._known_sitemaps.add(url)
             self._sitemaps.append(url)
+        return True
 
     def due_sitemap(self) -> str | None:
         if (

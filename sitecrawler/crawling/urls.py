@@ -14,10 +14,13 @@ BINARY_EXTENSIONS = frozenset(
     "png pps ppt pptx ps psd rar rpm rss rtf svg swf tar tgz tif tiff torrent ttf wav webm webp wma wmv woff "
     "woff2 wps xls xlsx xz zip".split()
 )
+_LINKED_FILES = BINARY_EXTENSIONS - {"js", "ai"}  # A link to /wiki/Node.js or /company/acme.ai is to a page.
 _IDLE_PARAMETER = re.compile(
     r"""(utm_\w+|pk_(campaign|kwd|source|medium)|mtm_\w+|mc_[ce]id|_hs(enc|mi)|_g[al]|mkt_tok|igshid|spm
         |(g|d|y|fb|ms|tw|tt)cl(k)?id|[gw]braid|gad_source|srsltid
-        |phpsessid|jsessionid|aspsessionid\w*|sessid|cfid|cftoken|oscsid|zenid)(=|$)
+        |phpsessid|jsessionid|aspsessionid\w*|sessid|cfid|cftoken|oscsid|zenid
+        # These do something, such as fill a cart, and then show the same page.
+        |add[-_]to[-_](cart|wishlist|compare)|replytocom|_wpnonce)(=|$)
       # These names also number stories and conference sessions, so the value must look like a token.
       | session_?id=(?!\d{1,8}$)
       | (sid|session)=[a-z0-9]{16,}$""",
@@ -29,7 +32,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def clean(url: str, encoding: str = "utf-8") -> str | None:
-    """A web URL without its fragment, credentials, tracking and session parameters; None if it is not one.
+    """A web URL without its fragment, credentials and idle parameters; None if it is not one.
 
     A browser encodes a link's query in the charset of the page, which `encoding` names.
     """
@@ -60,7 +63,7 @@ def identity(url: str) -> str:
 
 def is_binary(url: str) -> bool:
     name = url.partition("?")[0].rpartition("/")[2]
-    return "." in name and name.rpartition(".")[2].lower() in BINARY_EXTENSIONS
+    return "." in name and name.rpartition(".")[2].lower() in _LINKED_FILES
 
 
 def shape(url: str) -> str:

@@ -1,5 +1,6 @@
 """Scrapy's decompression, which on its own would pass on the first half of a page that was cut short."""
 
+import re
 from typing import Any
 
 from scrapy import Request
@@ -7,12 +8,14 @@ from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddlewa
 from scrapy.exceptions import DecompressionError, DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 
+_COMPRESSION = re.compile(rb"gzip|deflate|br|zstd|compress", re.IGNORECASE)
 _TAIL_BYTES = 2048
 
 
 class DecompressionMiddleware(HttpCompressionMiddleware):
     async def process_response(self, request: Request, response: Response, spider: Any = None) -> Any:
-        if b"Content-Encoding" not in response.headers:
+        # Servers also write `identity`, `none` or a charset there, and Scrapy would warn of each page.
+        if not _COMPRESSION.search(response.headers.get(b"Content-Encoding") or b""):
             return response
         try:
             plain = await super().process_response(request, response)

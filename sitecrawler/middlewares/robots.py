@@ -4,6 +4,7 @@ Scrapy's own middleware crawls on when the file cannot be had, and reads rules o
 """
 
 import asyncio
+import time
 from typing import Self
 
 from scrapy import Request, signals
@@ -13,7 +14,11 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from sitecrawler.page import decode
+from sitecrawler.spiders.failures import Postponed
+
 FORBIDDEN = "forbidden by robots.txt"
+FRESH_SECONDS = 24 * 3600  # The RFC's limit on a cached copy.
 
 
 class RobotsMiddleware:
@@ -21,6 +26,7 @@ class RobotsMiddleware:
         self._crawler = crawler
         self._agent = robots_agent(crawler)
         self._rules: dict[str, asyncio.Task[RobotParser | None]] = {}
+        self._fresh_until: dict[str, float] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -32,9 +38,14 @@ class RobotsMiddleware:
         if request.meta.get("is_robotstxt_request") or request.meta.get("third_party"):
             return
         origin = "/".join(request.url.split("/", 3)[:3])
-        if origin not in self._rules:
+        if self._fresh_until.get(origin, 0) <= time.monotonic():
+            self._fresh_until[origin] = time.monotonic() + FRESH_SECONDS
             self._rules[origin] = asyncio.create_task(self._fetch(origin, request))
-        rules = await self._rules[origin]
+        try:
+            rules = await self._rules[origin]
+        except Exception:  # One bad moment must not close the origin for the whole crawl.
+            self._fresh_until.pop(origin, None)
+            raise
         if rules and not rules.allowed(request.url, self._agent):
             raise IgnoreRequest(FORBIDDEN)
 
@@ -46,11 +57,12 @@ class RobotsMiddleware:
         except IgnoreRequest:  # Redirects that lead nowhere: there is no such file.
             return None
         if response.status >= 500 or response.status == 429:
-            raise IgnoreRequest(f"robots.txt answers HTTP {response.status}, which forbids crawling for now")
+            raise Postponed(f"robots.txt answers HTTP {response.status}, which forbids crawling for now")
         if response.status >= 300:
             return None
         parser: type[RobotParser] = load_object(crawler.settings["ROBOTSTXT_PARSER"])
-        rules = build_from_crawler(parser, crawler, response.body)
+        # The parser drops what is not UTF-8, which can leave `Disallow: /` of a rule in another charset.
+        rules = build_from_crawler(parser, crawler, decode(response.body).encode())
         await crawler.signals.send_catch_log_async(
             signals.robots_parsed, robotparser=rules, request=cause, response=response
         )

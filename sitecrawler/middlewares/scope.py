@@ -7,6 +7,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, StopDownload
 from scrapy.http import Headers
+from scrapy.utils.httpobj import urlparse_cached
 
 from sitecrawler.crawling import links, urls
 from sitecrawler.spiders.site import SiteSpider
@@ -22,6 +23,7 @@ _LARGEST_UNTYPED_PAGE = 2**20
 class ScopeMiddleware:
     def __init__(self, spider: SiteSpider) -> None:
         self._spider = spider
+        self._own_slots = spider.settings.getdict("DOWNLOAD_SLOTS")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -31,6 +33,9 @@ class ScopeMiddleware:
         return middleware
 
     def process_request(self, request: Request) -> None:
+        # With and without `www.` it is one server, which must not be given two paces.
+        host = urlparse_cached(request).hostname or ""
+        request.meta["download_slot"] = host if host in self._own_slots else host.removeprefix("www.")
         if page := request.meta.get("resource_of"):  # A rendered page's scripts may be on any public host.
             if _is_inward(page, request.url):
                 raise IgnoreRequest("on a private network")

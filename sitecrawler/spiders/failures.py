@@ -29,6 +29,10 @@ class Lost(exceptions.IgnoreRequest):
     """A middleware could not make a whole page of a response. The message is the reason."""
 
 
+class Postponed(Lost):
+    """The page may be had a little later."""
+
+
 def _unreachable(reason: str, advice: str = "") -> Cause:
     return Cause(reason, brief=True, refusal=True, no_connection=True, advice=advice)
 
@@ -59,7 +63,7 @@ def explain(error: BaseException | None, request: Request | None = None) -> Caus
         if request and _was_sent_to_gate(request):
             return SENT_AWAY
         reason = str(error) or "ignored by a middleware"
-        return Cause(_REWORDED.get(reason, reason), passing=isinstance(error, Lost))
+        return Cause(_REWORDED.get(reason, reason), isinstance(error, Lost), isinstance(error, Postponed))
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return cause

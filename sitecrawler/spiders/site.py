@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -21,7 +20,7 @@ from sitecrawler.crawling.arguments import Arguments
 from sitecrawler.crawling.copies import ECHO, STOCK
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.plan import Plan
-from sitecrawler.crawling.sitemaps import read_sitemap
+from sitecrawler.crawling.sitemaps import MAX_SITEMAP_BYTES, read_sitemap
 from sitecrawler.crawling.start import WebStart, find_start
 from sitecrawler.items import PageItem
 from sitecrawler.middlewares.blocking import BlockingMiddleware
@@ -95,6 +94,7 @@ class SiteSpider(Spider):
         self.plan.doubts.patience = patience or math.inf
         self.plan.add_starts(others)
         self._named_sitemaps: dict[str, list[str]] = {}
+        self._mapped_sites: set[str] = set()
         yield self._start_request(first.candidates)
         for start in self.plan.due_starts():
             yield self._start_request(start.candidates)
@@ -143,11 +143,10 @@ class SiteSpider(Spider):
             self.plan.links.sites.add(urls.site_of(url))
         if len(self.starts) == 1 and self.access.is_secret and not self.access.is_for(url):
             outcome.warn(self.crawler, f"The site's headers, cookies and password were not sent to {url}")
-        named = self._named_sitemaps.get(site := urls.site_of(url), ["/sitemap.xml"])
-        self._named_sitemaps[site] = []
-        for address in named:
-            with suppress(ValueError):
-                self.plan.add_sitemap(urljoin(url, address))
+        if (site := urls.site_of(url)) not in self._mapped_sites:
+            self._mapped_sites.add(site)
+            if not sum(self.plan.add_sitemap(named, url) for named in self._named_sitemaps.pop(site, ())):
+                self.plan.add_sitemap("/sitemap.xml", url)
 
     def _count_page(self) -> None:
         self.plan.pages += 1
@@ -161,6 +160,8 @@ class SiteSpider(Spider):
         if page is None or not isinstance(response, TextResponse):
             return self._skip(response.meta.get("refusal", links.NOT_HTML), response.url)
         if target := links.refresh_target(page):
+            if is_start and len(self.starts) == 1 and (why := self.plan.links.refusal(target)):
+                outcome.fail(self.crawler, f"{link.url} forwards to {target} ({why}). Start from there.")
             self.plan.add_page(target, link)
             return self._skip("forwards to another page", response.url)
         reason = self._screen.objection(page)
@@ -209,7 +210,7 @@ class SiteSpider(Spider):
         for address in pages:
             self.plan.add_page(address)
         for address in sitemaps:
-            self.plan.add_sitemap(address)
+            self.plan.add_sitemap(address, response.url)
         return self._after_sitemap()
 
     def _after_sitemap(self, failure: Failure | None = None) -> Iterator[Request]:
@@ -241,7 +242,7 @@ class SiteSpider(Spider):
     def _due_requests(self) -> Iterator[Request]:
         plan = self.plan
         if url := plan.due_sitemap():
-            meta = {"dont_parse": True}
+            meta = {"dont_parse": True, "download_maxsize": MAX_SITEMAP_BYTES}
             yield Request(url, self._parse_sitemap, meta=meta, errback=self._after_sitemap, dont_filter=True)
         yield from (self._start_request(start.candidates) for start in plan.due_starts())
         yield from map(self._request, plan.due_links())

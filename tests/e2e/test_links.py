@@ -97,6 +97,13 @@ def test_binary_files_are_skipped_by_name_type_or_content(project, serve):
     assert "3  not an HTML page" in summary
 
 
+def test_pages_that_only_look_like_other_files_are_rows(project, serve):
+    pages = {"/wiki/Node.js": item(5), "/plain": Reply(item(6), headers={"Content-Encoding": "identity"})}
+    site = serve(catalogue(5) | pages | {"/": hub(*item_paths(5), *pages)})
+    assert "WARNING" not in project.crawl(site.url)
+    assert project.row_paths() == sorted([*item_paths(5), *pages])
+
+
 def test_links_are_read_from_the_whole_page(project, serve):
     home = '<link rel=next href="/a"><link rel=icon href="/i"></html><noscript><a href="/b">b</a></noscript>'
     pages = {
@@ -172,3 +179,34 @@ def test_saved_pages_as_people_have_them(project, tmp_path):
     assert len(project.rows()) == 2
     project.crawl(folder / "a.html")
     assert [row["title"] for row in project.rows()] == ["Thing 0"]
+
+
+def test_listed_sites_with_the_same_paths_all_get_their_rows(project, serve, tmp_path):
+    sites = [serve(catalogue(5) | {"/": hub(*item_paths(5)) + f"<p>{name}"}) for name in ("North", "South")]
+    (tmp_path / "sites.txt").write_text("\n".join(site.url for site in sites))
+    project.crawl(tmp_path / "sites.txt")
+    assert project.row_paths() == sorted(item_paths(5) * 2)
+
+
+def test_nothing_is_put_in_a_cart(project, serve):
+    actions = '<a href="?add-to-cart=7">Buy</a><a href="?add_to_wishlist=7&amp;_wpnonce=1f">Keep</a>'
+    site = serve(catalogue(5) | {"/item/0": item(0, extra=actions)})
+    project.crawl(site.url)
+    assert sorted(site.paths) == ["/", *item_paths(5)]
+
+
+def test_a_sitemap_on_another_host_is_counted_and_the_usual_place_is_tried(project, serve):
+    other, site = serve({}), serve(catalogue(5))
+    listed = "".join(f"{site.origin}{path}\n" for path in item_paths(5))
+    site.pages |= {"/": hub("/item/0"), "/robots.txt": f"Sitemap: {other.url}map.xml"}
+    site.pages["/sitemap.xml"] = Reply(listed + "\n" * 5000, headers={"Content-Type": "text/plain"})
+    # A sitemap has the standard's size limit, and not that of a page.
+    assert "1  sitemap: on another site" in project.crawl(site.url, "-sDOWNLOAD_MAXSIZE=4000", emit="all")
+    assert (project.row_paths(), other.hits) == (["/", *item_paths(5)], [])
+
+
+def test_a_start_page_that_forwards_to_another_site_says_where(project, serve):
+    other = serve({})
+    site = serve({"/": f'<meta http-equiv="refresh" content="0; url={other.url}">'})
+    assert f"forwards to {other.url} (on another site)" in project.refusal(site.url)
+    assert other.hits == []

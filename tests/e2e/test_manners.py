@@ -16,7 +16,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.e2e.harness import Reply, catalogue, finish, item, item_paths, save_pages
+from tests.e2e.harness import Reply, catalogue, finish, hub, item, item_paths, save_pages
 
 # A request reaches the server a little after it is sent, and on a busy machine not always equally late.
 SLACK = 0.3
@@ -31,6 +31,35 @@ def test_robots_txt_and_its_crawl_delay_are_obeyed(project, serve):
     assert "1  forbidden by robots.txt" in summary
     assert all(hit.headers["User-Agent"].startswith("sitecrawler/") for hit in site.hits)
     assert {hit.headers["Referer"] for hit in site.hits if "/item/" in hit.path} == {site.url}
+
+
+@pytest.mark.parametrize("charset", ["utf-8-sig", "utf-16", "cp1251"])
+def test_robots_txt_in_any_charset_forbids_what_it_names(project, serve, charset):
+    rules = "User-agent: *\nDisallow: /управление\nDisallow: /item/4\n"
+    site = serve(catalogue(5) | {"/robots.txt": rules.encode(charset)})
+    project.crawl(site.url)
+    assert sorted(site.paths) == ["/", *item_paths(4)]
+
+
+def shop_on_two_hosts(serve, rules):
+    """A proxy that answers for shop.test and www.shop.test, with half of the items on each."""
+    hosts = ["http://shop.test", "http://www.shop.test"]
+    pages = {hosts[number % 2] + path: item(number) for number, path in enumerate(item_paths(4))}
+    return serve(pages | {f"{hosts[0]}/": hub(*pages)} | {f"{host}/robots.txt": rules for host in hosts})
+
+
+def test_a_site_has_one_pace_with_and_without_www(project, serve):
+    proxy = shop_on_two_hosts(serve, "User-agent: *\nCrawl-delay: 0.6")
+    project.crawl("http://shop.test/", proxy=proxy.origin, throttle=True)
+    assert project.row_paths() == item_paths(4)
+    assert all(later.time - hit.time > 0.6 - SLACK for hit, later in pairwise(proxy.hits))
+
+
+def test_a_robots_txt_that_fails_for_a_moment_loses_no_pages(project, serve):
+    proxy, answers = shop_on_two_hosts(serve, ""), [Reply(status=500)] * 3
+    proxy.pages["http://www.shop.test/robots.txt"] = lambda hit: answers.pop() if answers else ""
+    project.crawl("http://shop.test/", proxy=proxy.origin)
+    assert project.row_paths() == item_paths(4)
 
 
 @pytest.mark.parametrize("status", [429, 503])

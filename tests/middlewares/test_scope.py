@@ -1,13 +1,16 @@
+from unittest.mock import Mock
+
 import pytest
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
+from scrapy.settings import Settings
 
 from sitecrawler.middlewares.scope import ScopeMiddleware
 
 
 def ask(url):
     request = Request(url, meta={"resource_of": "https://shop.example/"})
-    return ScopeMiddleware(spider=None).process_request(request)
+    return ScopeMiddleware(Mock(settings=Settings())).process_request(request)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,20 @@
+import pytest
+
+from sitecrawler.crawling.sitemaps import read_sitemap
+
+PAGE = "https://shop.example/jug?size=2&colour=red"
+WRITTEN = PAGE.replace("&", "&amp;")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{PAGE}\r\n",
+        f"<urlset><url><image:image><image:loc>x</image:loc></image:image><loc>{WRITTEN}</loc></url></urlset>",
+        f"<s:urlset xmlns:s='urn:s'><s:url><s:loc>\n<![CDATA[{PAGE}]]>\n</s:loc></s:url></s:urlset>",
+        f"<rss><channel><link>x</link><image><url>x</url></image><item><link>{WRITTEN}</link></item></channel></rss>",
+        f"<feed xmlns='urn:a'><entry><link rel='edit' href='x'/><link href='{WRITTEN}'/></entry></feed>",
+    ],
+)
+def test_every_format_of_the_standard(text):
+    assert read_sitemap(text.encode("utf-8-sig")) == ([PAGE], [])
