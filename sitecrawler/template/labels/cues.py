@@ -10,7 +10,8 @@ _BY_LANGUAGE = {
         | (related|similar|recommended|popular|latest|recent|other|more)\ (\w+\ )?
           (products|items|posts|articles|jobs|ads|listings|stories|news|topics|books|links)
         | you\ (may|might)\ also\ .* | (customers?|people)\ (also|who)\ .* | .*recently\ viewed.*
-        | (customer|user)\ reviews | comments | leave\ a\ .* | newsletter | table\ of\ contents
+        | (other|more)\ \w+\ (from|by|like|near)\ .* | \w+\ also\ (viewed|bought|liked)
+        | (?!number|total|no\b)\w+\ reviews | comments | leave\ a\ .* | newsletter | table\ of\ contents
     """,
     "zh": """
         .*(推荐|推薦|排行榜?|评论|評論|[也还你]喜[欢歡]) | 分享.{0,3} | [上下]一.{1,2} | 搜索 | 搜尋 | 字号
