@@ -17,6 +17,7 @@ from sitecrawler.pipelines.fill import Fill, percent
 
 NAME_WIDTH = 28
 EXAMPLE_WIDTH = 42
+MOST_LISTED = 200  # Fields. More would push the counts out of the terminal's memory.
 
 
 class Summary:
@@ -95,12 +96,15 @@ class Summary:
     def _fields(self) -> Iterator[str]:
         pipeline = self._crawler.get_item_pipeline(ApplyPipeline)
         columns = self._fill.columns(pipeline.columns if pipeline else [])
+        columns, unlisted = columns[:MOST_LISTED], len(columns) - MOST_LISTED
         name_width = min(max(width(column.removeprefix("@")) for column in columns), NAME_WIDTH)
         yield f"\n{fit('Field', name_width)}  Filled  Example"
         for column in columns:
             share = percent(self._fill.filled[column], self._fill.rows)
             example = fit(cells.cell(self._fill.examples.get(column)), EXAMPLE_WIDTH)
             yield f"{fit(column.removeprefix('@'), name_width)}  {share:>6}  {example}".rstrip()
+        if unlisted > 0:
+            yield f"and {_count(unlisted, 'more field')}"
 
     def _notes(self) -> Iterator[str]:
         yield ""

@@ -29,7 +29,7 @@ class ApplyPipeline:
         self.overrides = job.site.overrides
         self._cards: deque[Record] = deque()
         self._stories = Stories()
-        self._earlier_cards: set[tuple[int, int]] = set()
+        self._earlier_cards: set[int] = set()
         self._names_met: dict[str, None] = {}
         self._pins_met: set[str] = set()
         self._pages_pinned = 0
@@ -93,10 +93,10 @@ class ApplyPipeline:
         for card in cards:
             content = hash((card.url if card.url != page.url else None, card.title, repr(card.fields)))
             copies[content] += 1
-            if (content, copies[content]) in self._earlier_cards:
+            if (mark := hash((content, copies[content]))) in self._earlier_cards:
                 outcome.skip(self._crawler, "card already seen on another page", page.url)
             else:
-                self._earlier_cards.add((content, copies[content]))
+                self._earlier_cards.add(mark)
                 self._cards.append(self._finished(card, None))
 
     def _finished(self, record: Record, page: Page | None) -> Record:

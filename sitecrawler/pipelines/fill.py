@@ -18,8 +18,8 @@ class Fill:
         cells = {column: value for column, value in cells_of(record).items() if value}
         self.rows += 1
         self.filled.update(cells.keys())
-        if not cells.keys() <= self.examples.keys():
-            self.examples = cells | self.examples
+        for column, value in cells.items():
+            self.examples.setdefault(column, value)
 
     def columns(self, learned: list[str]) -> list[str]:
         """In the table's order."""

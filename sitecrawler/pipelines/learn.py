@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings
 
 from sitecrawler import outcome
 from sitecrawler.items import PageItem, Record
+from sitecrawler.page import PageRefused
 from sitecrawler.pipelines import repair_notes
 from sitecrawler.pipelines.job import Job
 from sitecrawler.pipelines.keeper import Keeper
@@ -68,7 +69,12 @@ class LearnPipeline:
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, PageItem):
             return item
-        if self._sampler.hold(page := item.page):
+        try:
+            is_held = self._sampler.hold(page := item.page)
+        except PageRefused as refusal:
+            outcome.skip(self._crawler, str(refusal), page.url)
+            raise Unreadable(str(refusal)) from None
+        if is_held:
             self._crawler.stats.set_value(outcome.HELD, self._sampler.held)
             raise NotARow("held for the sample")
         if not self._sampler.admit(page):

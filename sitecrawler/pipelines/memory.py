@@ -32,7 +32,7 @@ class Memory(Protocol):
 
 
 class Unreadable(NotARow):
-    """Drops a page that used to give a row and now shows none of it, such as a robot check.
+    """Drops a page that is past a limit, or shows none of its former row, such as a robot check.
 
     The page was not removed and its values did not change, so its last record still stands.
     """

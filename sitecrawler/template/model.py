@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from sitecrawler.denoise.sample import FEWEST_PAGES
 from sitecrawler.page import Page, parse
 from sitecrawler.record import Record
+from sitecrawler.template.column_limit import check_columns
 from sitecrawler.template.learning import learn_type
 from sitecrawler.template.model_format import VERSION, dump_type, load_type
 from sitecrawler.template.options import Options
@@ -49,7 +50,8 @@ class SiteModel:
         self, html: bytes | str, url: str | None = None, *, fetched: datetime | None = None
     ) -> Record:
         """The record of one page. Relative dates ("2 days ago") count back from `fetched`."""
-        return self.record(parse(html, url, fetched=fetched))
+        check_columns(page := parse(html, url, fetched=fetched))
+        return self.record(page)
 
     def record(self, page: Page) -> Record:
         page_type = self._type_for(page)

@@ -7,6 +7,7 @@ from datetime import datetime
 from weakref import WeakKeyDictionary
 
 from sitecrawler.page import Page, parse
+from sitecrawler.template.column_limit import check_columns
 from sitecrawler.template.model import SiteModel
 from sitecrawler.template.repair.relearning import Relearner
 from sitecrawler.template.repair.watch import Watch
@@ -15,6 +16,9 @@ from sitecrawler.template.signature import Features, Signature, group
 # Past either bound the largest sample is learned as it is. 64 MB holds 3,000 ordinary pages.
 _MOST_BYTES = 64_000_000
 _MOST_SAMPLES = 10  # Times the sample size, in pages.
+# Among more groups than this, a page like no other is read alone and leaves no type in the model.
+# Each group costs a pass over all held pages, and each type a comparison with every later page.
+_MOST_GROUPS = 100
 
 
 @dataclass(slots=True)
@@ -43,6 +47,7 @@ class Sampler:
         self._held: list[_Held] = []
         self._bytes = 0
         self._next_look = self._size
+        self._is_motley = False
 
     @property
     def held(self) -> int:
@@ -54,8 +59,14 @@ class Sampler:
         return self.held >= self._next_look or self._is_overfull()
 
     def hold(self, page: Page) -> bool:
-        """Keeps the page for a sample, unless the model knows its type and reads it well."""
-        if page in self._is_readable or self.watch.passes(page):
+        """Keeps the page for a sample, unless the model knows its type and reads it well.
+
+        Raises PageRefused for a page with too many columns.
+        """
+        if page in self._is_readable:
+            return False
+        check_columns(page, cards=self.watch.cards)
+        if self.watch.passes(page):
             return False
         packed = zlib.compress(page.html.encode(errors="surrogatepass"), 1)
         self._held.append(_Held(page.url, packed, page.fetched, page.anchor, Features.of(page)))
@@ -72,17 +83,22 @@ class Sampler:
             return
         # Sorted, so that the same pages give the same model in any order.
         held = sorted(self._held, key=lambda entry: (entry.url or "", entry.packed))
-        largest_left = 0
-        for signature, numbers in group([entry.features for entry in held]):
-            if everything or len(numbers) >= self._size or self._is_overfull():
-                yield from self._learn([held[number] for number in numbers], signature)
+        groups, largest_left = group([entry.features for entry in held]), 0
+        self._is_motley |= len(groups) > _MOST_GROUPS
+        for rank, (signature, numbers) in enumerate(groups):
+            sample = [held[number] for number in numbers]
+            if self._is_motley and (len(sample) == 1 or rank >= _MOST_GROUPS):
+                yield from self._let_go(sample, None)
+            elif everything or len(sample) >= self._size or self._is_overfull():
+                yield from self._let_go(sample, signature)
             else:
-                largest_left = max(largest_left, len(numbers))
+                largest_left = max(largest_left, len(sample))
         self._next_look = self.held + max(self._size - largest_left, self.held // 20)
 
-    def _learn(self, sample: list[_Held], signature: Signature) -> list[Page]:
+    def _let_go(self, sample: list[_Held], signature: Signature | None) -> list[Page]:
+        """With a signature, the pages are learned from first."""
         pages = [entry.page() for entry in sample]
-        unreadable = set(self.relearner.settle(pages, signature))
+        unreadable = set(self.relearner.settle(pages, signature) if signature else ())
         self._is_readable.update({page: page not in unreadable for page in pages})
         learned = set(map(id, sample))
         self._held = [entry for entry in self._held if id(entry) not in learned]
