@@ -19,6 +19,20 @@ _BOLD_PAIRS = "li > b:first-child, li > strong:first-child"
 _LONGEST_DESCRIPTION = 6000
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page is thousands of objects that die together by reference count, so scanning them is wasted."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | None = None) -> SiteModel:
     """A site's model from its pages, each given as HTML or as `(url, html)`. A hundred of a type suffice."""
     if isinstance(pages, Html):
@@ -31,19 +45,6 @@ def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | No
         raise ValueError("learn() got no pages")
     deque(sampler.release(everything=True), maxlen=0)
     return model
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A page is thousands of objects that die together by reference count, so scanning them is wasted."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 @_collector_paused()

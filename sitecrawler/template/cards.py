@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, marks_of
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_breadcrumb, is_cards, repeats
 from sitecrawler.page import HEADINGS, Box, Page, parse
@@ -21,13 +21,15 @@ class Cards:
     template: Template
 
     def read(self, view: View) -> list[Record]:
-        records = []
-        for card in _as_pages(view.page, list(view.at(self.place))):
+        records, facts = [], {fact.name for fact in self.template.facts}
+        for card in _as_pages(view.page, _with_kin(view.page, list(view.at(self.place)))):
             title, fields = self.template.read(card_view := self.template.view(card))
             href, text = _main_link(card, card_view.headline)
-            if title or text or fields:
+            title = title or text
+            fields = {name: value for name, value in fields.items() if value != title or name not in facts}
+            if title or fields:
                 url = view.page.resolve(href) if href else None
-                records.append(Record(url or view.page.url, title or text, fields))
+                records.append(Record(url or view.page.url, title, fields))
         return records
 
 
@@ -65,7 +67,8 @@ def sample_of(sample: Sample, place: Place) -> Sample:
     cards: list[Page] = []
     for number, page in enumerate(sample.pages):
         if len(cards) < _SAMPLE:
-            cards += _as_pages(page, [box for owner, box in sample[place].boxes if owner == number][:_SAMPLE])
+            boxes = [box for owner, box in sample[place].boxes if owner == number]
+            cards += _as_pages(page, _with_kin(page, boxes)[:_SAMPLE])
     return Sample(cards or [parse("")])
 
 
@@ -74,6 +77,18 @@ def expose(place: Place) -> None:
     for outer in place.lineage():
         outer.noise = None
     place.noise = "cards"
+
+
+def _with_kin(page: Page, boxes: list[Box]) -> list[Box]:
+    """Adds the siblings that share a card's classes in part: a shop marks each with its category too."""
+    found = set(boxes)
+    for parent, card in {box.parent: box for box in boxes if box.parent}.items():
+        marks = set(marks_of(card.classes))
+        like = (box for box in page.children(parent) if box.tag == card.tag)
+        found.update(
+            box for box in like if marks and 2 * len(marks.intersection(marks_of(box.classes))) >= len(marks)
+        )
+    return sorted(found, key=lambda box: box.index)
 
 
 def _as_pages(page: Page, boxes: list[Box]) -> list[Page]:

@@ -79,7 +79,11 @@ def _score(sample: Sample, place: Place, declared: list[str]) -> float:
     length = min(sum(map(len, texts.values())) / len(texts), 40) / 400
     if not any(declared):  # A card has no title tag, and its name is its link.
         return (
-            0.7 * min(variety, 1) + markup + length + 0.5 * (sample[place].link_length > 0) - 0.7 * is_trail
+            0.7 * min(variety, 1)
+            + markup
+            + length
+            + 0.5 * (sample[place].link_length > 0 and len(place.children) < 2)
+            - 0.7 * is_trail
         )
     if len(set(declared)) == 1:  # The title tag tells nothing, so the markup must.
         markup += 0.45 * bool(_TITLE_CLASS.search(words_of(place)) or _is_displayed(sample, place))

@@ -27,6 +27,7 @@ _HEADLESS_SHARE = 0.8  # With no headline to start from, the block must be surer
 _LONG_TEXT = 80  # One text weighs no more.
 _LINKS = 0.2  # Of a margin's texts.
 _SLIGHT = 160  # A first or last block with less text of its own is a status line.
+_ROWS = ("thead", "tr", "th", "td", "dt", "dd", "li")  # Short too, but one pair of many.
 _LINE = 3  # Texts.
 _COPYRIGHT = re.compile(r"©|copyright|版[权權]所有|ICP[备证]", re.IGNORECASE)
 
@@ -54,7 +55,7 @@ def find_margins(view: "View") -> dict[int, Margin]:
         for start, end, block in _beside(view, inner):
             is_slight = own[end] - own[start] < _SLIGHT
             is_menu = links[end] - links[start] >= max(_LINKS * (end - start), 1 if end <= inner.start else 2)
-            is_line = is_slight and end - start <= _LINE
+            is_line = is_slight and end - start <= _LINE and not (block and block.tag in _ROWS)
             if end <= inner.start:
                 margin = Margin.RIM if is_menu or is_line or _has_form(block) else None
             elif ((is_line or (is_slight and is_menu)) and end == len(texts)) or (

@@ -1,5 +1,6 @@
 """The user's last word on a site's fields. It is applied to records, so relearning cannot lose it."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from parsel import Selector
 
 _TEXT_KEYS = ("title", "published", "text", "language")
+_LITERAL = re.compile(r"'[^']*'|\"[^\"]*\"")
+_FUNCTION = re.compile(r"(?<![\w-])([a-zA-Z][\w-]*(?::[a-zA-Z][\w-]*)?)\s*\(")
+_NOT_FUNCTIONS = {"and", "or", "div", "mod"}
 _DROPPABLE_KEYS = (*_TEXT_KEYS, "authors", "images", "links", "metadata")
 
 
@@ -33,7 +37,11 @@ class Pin:
 
         try:
             pin = cls(css2xpath(query) if language == "css" else query)
-            Selector(text="<p>").xpath(pin.xpath)
+            empty = Selector(text="<p>")
+            empty.xpath(pin.xpath)
+            # XPath looks a function up only when a node reaches it, so each is tried by itself.
+            for name in set(_FUNCTION.findall(_LITERAL.sub("", pin.xpath))) - _NOT_FUNCTIONS:
+                _check_function(empty, name)
         except (SelectorError, ValueError) as error:
             raise ValueError(f"{query!r} is not valid {language}: {error}") from None
         return pin
@@ -46,6 +54,14 @@ class Pin:
             for match in tree.xpath(self.xpath)
         )
         return [value for value in found if value]
+
+
+def _check_function(empty: "Selector", name: str) -> None:
+    try:
+        empty.xpath(f"{name}()")
+    except (ValueError, TypeError) as error:  # One that exists only wants its arguments.
+        if "Unregistered function" in str(error) or "Undefined namespace" in str(error):
+            raise ValueError(f"there is no function {name}()") from None
 
 
 def _is_table_part(match: "Selector") -> bool:

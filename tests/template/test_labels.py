@@ -455,3 +455,19 @@ def test_a_few_short_pairs_count_after_a_long_description(markup, footer):
         item.weight,
         f"${item.amount}",
     ]
+
+
+@pytest.mark.parametrize("markup", ["headers", "definitions", "bold"])
+def test_figures_around_one_long_value_count_on_a_page_with_no_headline(markup):
+    def pairs(item):
+        return {
+            "Number": str(item.number),
+            "Purpose": f"{item.prose} {item.more_prose}",
+            "Staff": str(item.number % 89),
+        }
+
+    def page(item):
+        return f"<title>Lookup</title>{rows(pairs(item).items(), *MARKUPS[markup])}"
+
+    model = sitecrawler.learn(page(Item(number)) for number in range(30))
+    assert model.extract(page(Item(1000))).fields == pairs(Item(1000))

@@ -38,3 +38,9 @@ def test_a_label_and_a_key_of_one_name_are_dropped_apart():
     for name, expected in {"Title": ("Lamp", {}), "title": (None, {"Title": "Dr"})}.items():
         record = Overrides(drop=(name,)).apply(Record(title="Lamp", fields={"Title": "Dr"}), PAGE)
         assert (record.title, record.fields) == expected
+
+
+def test_a_pin_with_an_unknown_function_is_refused():
+    assert Pin.compile("xpath", "//h1[contains(., 'a(b') and (re:test(., 'x') or has-class('y'))]/text()")
+    with pytest.raises(ValueError, match=r"no function foo\(\)"):
+        Pin.compile("xpath", "//h1[foo()]")

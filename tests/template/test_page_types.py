@@ -188,3 +188,24 @@ def test_an_items_images_leave_out_those_of_related_items():
 
     images = sitecrawler.learn(map(page, range(20))).extract(page(99), "http://a.test/").images
     assert [image["url"] for image in images] == ["http://a.test/big/99.jpg"]
+
+
+def test_cards_with_classes_of_their_own_are_all_rows():
+    def shelf(number):
+        items = [Item(12 * number + step) for step in range(12)]
+        marked = (card(i).replace("class=card", f"class='card post-{i.number} in-{i.colour}'") for i in items)
+        return category(number, list(marked))
+
+    records = sitecrawler.learn(map(shelf, range(8))).cards(parse(shelf(50)))
+    assert [record.title for record in records] == [Item(number).name for number in range(600, 612)]
+
+
+def test_a_table_of_figures_gives_its_rows():
+    def listing(number):
+        lines = [(10 * number + n, Item(10 * number + n).amount, f"2020-01-{n + 1:02}") for n in range(10)]
+        table = rows(lines, "<tr><td>{}<td>{}<td>{}", "<table><tr><th>No<th>Amount<th>Date{}</table>")
+        return f"<title>L</title><h1>Register</h1>{table}<a href=?page={number + 1}>Next</a>"
+
+    records = sitecrawler.learn(map(listing, range(100))).cards(parse(listing(200)))
+    assert len(records) == 10
+    assert records[0].fields == {"No": "2000", "Amount": Item(2000).amount, "Date": "2020-01-01"}

@@ -38,6 +38,7 @@ _MACHINE_MADE = re.compile(
     r"[.#]((sc|css|jsx|jss|svelte|styles?)[-_].*|(?-i:[a-zA-Z]{0,2}[A-Z][a-z]{0,2}[A-Z][a-zA-Z]{0,2})"
     r"|(sm|md|lg|xl)?(flex|font|gap|text|bg|rounded|justify|items|leading|tracking|space|shadow|[mp][trblxy]?)\b.*)"
 )
+_QUALIFIER = re.compile(r"old|regular|list|sale|special|unit|net|gross|start|end|open|clos|updat|publish")
 _AGREEING = 0.7  # Of a fact's values.
 _PROSE_BYTES = 120
 _EXAMINED = 20  # Pages.
@@ -57,7 +58,7 @@ def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
     words = _class_words(place)
     for kind, pattern in _KINDS.items():
         if sum(bool(re.fullmatch(pattern, value)) for _, value in filled) >= _AGREEING * len(filled):
-            return words if kind in words.split() else kind
+            return words if kind in words.split() and _QUALIFIER.search(words) else kind
     if sum(len(value.encode()) for _, value in filled) > _PROSE_BYTES * len(filled):
         return words if re.search("summary|abstract|intro|note|address|feature", words) else "description"
     return words or {"address": "address", "time": "date"}.get(place.tag, UNNAMED)
