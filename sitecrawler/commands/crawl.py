@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import logging
+import os
 import sys
 
 from scrapy import Spider, signals
@@ -22,6 +23,7 @@ class Command(crawl.Command):
     def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
         assert self.crawler_process
         gc.set_threshold(GC_THRESHOLD)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and our arrays are small.
         try:
             crawler = self._create_crawler(spidercls)
             crawler.signals.connect(_freeze, signals.engine_started)

@@ -26,8 +26,9 @@ class OutcomeLog:
         crawler, stats = self._crawler, self._crawler.stats
         if not (crawler.settings["LOG_FILE"] or crawler.get_spider_middleware(YieldedPagesMiddleware)):
             return
+        warnings = stats.get_value(outcome.WARNINGS, [])
         for note in stats.get_value(outcome.NOTES, []):
-            logger.info("%s", note)
+            logger.log(logging.WARNING if note in warnings else logging.INFO, "%s", note)
         for key, count in stats.get_stats().items():
             if (reason := key.removeprefix(outcome.SKIPPED)) != key:
                 logger.info(
