@@ -53,6 +53,10 @@ def skipped(crawler: "Crawler") -> dict[str, int]:
     return {key.removeprefix(SKIPPED): stats[key] for key in keys}
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def enter_phase(crawler: "Crawler", phase: str) -> None:
     if crawler.stats.get_value(PHASE) != phase:
         crawler.stats.set_value(PHASE, phase)

@@ -12,6 +12,7 @@ from sitecrawler import outcome
 from sitecrawler.extensions.terminal import fit, is_quiet, printable, width
 from sitecrawler.feeds import cells
 from sitecrawler.items import PageItem, Record
+from sitecrawler.outcome import counted
 from sitecrawler.pipelines.apply import HUB, ApplyPipeline
 from sitecrawler.pipelines.fill import Fill, percent
 
@@ -69,7 +70,7 @@ class Summary:
         if stats.get("item_scraped_count"):
             return None
         skipped = outcome.skipped(self._crawler)
-        message = f"No rows from {_count(stats.get(outcome.PAGES, 0), 'page')}, so nothing was written."
+        message = f"No rows from {counted(stats.get(outcome.PAGES, 0), 'page')}, so nothing was written."
         if skipped:
             message += (
                 " Skipped: " + "; ".join(f"{count} {reason}" for reason, count in skipped.items()) + "."
@@ -82,12 +83,12 @@ class Summary:
 
     def _counts(self) -> Iterator[str]:
         get = self._stats.get_value
-        pages, rows = _count(get(outcome.PAGES, 0), "page"), _count(get("item_scraped_count"), "row")
+        pages, rows = counted(get(outcome.PAGES, 0), "page"), counted(get("item_scraped_count"), "row")
         yield f"{pages} fetched, {rows}, {get('elapsed_time_seconds', 0):.1f} s"
         reason, waiting = get("finish_reason"), get(outcome.WAITING)
         if reason != "finished" or waiting:
             cause = {"finished": "page limit", "shutdown": "interrupted"}.get(reason, reason)
-            yield f"Stopped early ({cause}), with {_count(waiting or 0, 'known page')} not fetched."
+            yield f"Stopped early ({cause}), with {counted(waiting or 0, 'known page')} not fetched."
         if skipped := outcome.skipped(self._crawler):
             yield "\nSkipped"
         for reason, count in skipped.items():
@@ -104,14 +105,10 @@ class Summary:
             example = fit(cells.cell(self._fill.examples.get(column)), EXAMPLE_WIDTH)
             yield f"{fit(column.removeprefix('@'), name_width)}  {share:>6}  {example}".rstrip()
         if unlisted > 0:
-            yield f"and {_count(unlisted, 'more field')}"
+            yield f"and {counted(unlisted, 'more field')}"
 
     def _notes(self) -> Iterator[str]:
         yield ""
         yield from map(printable, self._stats.get_value(outcome.NOTES, []))
         if not self._crawler.settings.getdict("FEEDS"):
             yield "Rows: not written anywhere. Add -O FILE.csv to keep them."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

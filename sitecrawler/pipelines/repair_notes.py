@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from sitecrawler.outcome import counted
 from sitecrawler.template.repair.relearning import Repair
 from sitecrawler.template.repair.watch import Tally
 
@@ -51,7 +52,7 @@ def unreadable(count: int) -> str:
 
 
 def _pages(count: int) -> str:
-    return f"{count:,} page{'' if count == 1 else 's'}"
+    return counted(count, "page")
 
 
 def _shown(column: str) -> str:

@@ -1,5 +1,6 @@
 """Holds the pages that a model does not know or reads doubtfully, until each type's sample is full."""
 
+import logging
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,10 +9,12 @@ from weakref import WeakKeyDictionary
 
 from sitecrawler.page import Page, parse
 from sitecrawler.template.column_limit import check_columns
-from sitecrawler.template.model import SiteModel
+from sitecrawler.template.model import ODD_PAGES, SiteModel
 from sitecrawler.template.repair.relearning import Relearner
 from sitecrawler.template.repair.watch import Watch
 from sitecrawler.template.signature import Features, Signature, group
+
+logger = logging.getLogger(__name__)
 
 # Past either bound the largest sample is learned as it is. 64 MB holds 3,000 ordinary pages.
 _MOST_BYTES = 64_000_000
@@ -98,12 +101,22 @@ class Sampler:
     def _let_go(self, sample: list[_Held], signature: Signature | None) -> list[Page]:
         """With a signature, the pages are learned from first."""
         pages = [entry.page() for entry in sample]
-        unreadable = set(self.relearner.settle(pages, signature) if signature else ())
+        unreadable = set(self._settle(pages, signature) if signature else ())
         self._is_readable.update({page: page not in unreadable for page in pages})
-        learned = set(map(id, sample))
-        self._held = [entry for entry in self._held if id(entry) not in learned]
+        gone = set(map(id, sample))
+        self._held = [entry for entry in self._held if id(entry) not in gone]
         self._bytes -= sum(len(entry.packed) for entry in sample)
         return pages
+
+    def _settle(self, pages: list[Page], signature: Signature) -> list[Page]:
+        """A fault on a few odd pages must not cost the crawl the samples that are still held."""
+        try:
+            return self.relearner.settle(pages, signature)
+        except Exception:
+            if len(pages) >= ODD_PAGES:
+                raise
+            logger.exception("Cannot learn from %s", pages[0].url)
+            return []
 
     def _is_overfull(self) -> bool:
         return self._bytes > _MOST_BYTES or self.held > max(1000, _MOST_SAMPLES * self._size)

@@ -7,6 +7,7 @@ import pytest
 
 import sitecrawler
 from benchmarks.scale import unlike_page
+from sitecrawler.template.learning import learn_type
 from tests.e2e.harness import capped, facts, item, save_pages
 
 REFUSAL = "more than 2,000 columns"
@@ -72,3 +73,15 @@ def test_pages_like_no_other_give_rows_and_leave_no_types(project):
     assert tables[0][(folder / "3.html").as_uri()]["fields"] == facts(3)
     assert len(tables[0][(folder / "odd-3.html").as_uri()]["fields"]) == 12
     assert len(json.loads(project.models[0].read_bytes())["types"]) == 1
+
+
+def test_a_fault_in_learning_an_odd_page_costs_no_other(monkeypatch, caplog):
+    def learn_all_but_one(pages, *others):
+        if len(pages) == 1:
+            raise IndexError
+        return learn_type(pages, *others)
+
+    monkeypatch.setattr("sitecrawler.template.model.learn_type", learn_all_but_one)
+    odd = ("https://shop.example/odd", unlike_page(1, 2))
+    assert sitecrawler.learn([odd, *map(item, range(20))]).columns == list(facts(0))
+    assert "Cannot learn from https://shop.example/odd" in caplog.text

@@ -89,9 +89,11 @@ class Relearner:
                 return True
         return False
 
-    def _learn(self, pages: Sequence[Page], signature: Signature) -> None:
-        if (learned := self._model.learn(pages, signature)) and self._watch.cards:
-            learned.card_profile.measure([row for page in pages for row in self._watch.rows(page, learned)])
+    def _learn(self, pages: Sequence[Page], signature: Signature) -> PageType | None:
+        if (new := self._model.learn(pages, signature)) and self._watch.cards:
+            own = (page for page in pages if self._model.type_of(page) is new)
+            new.card_profile.measure([row for page in own for row in self._watch.rows(page, new)])
+        return new
 
     def _fitted(self, pages: Sequence[Page], signature: Signature) -> PageType | None:
         """The type that most of the pages fit."""
@@ -232,11 +234,9 @@ class Relearner:
 
     def _learn_unknown(self, pages: Sequence[Page], signature: Signature) -> None:
         """No page has an earlier row. It is still a redesign if it stands in for a type that has gone."""
-        if not (new := self._model.learn(pages, signature)):
+        if not (new := self._learn(pages, signature)):
             return
         pages = [page for page in pages if self._model.type_of(page) is new]
-        if self._watch.cards:
-            new.card_profile.measure([row for page in pages for row in self._watch.rows(page, new)])
         old = self._former_by_rows(pages, new) if self._watch.cards else None
         if old := old or self._former_by_labels(new, pages):
             succession = self._succession(old, pages, fits=False)

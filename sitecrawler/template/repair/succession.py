@@ -161,16 +161,14 @@ class Succession:
     def _before(self, page: Page, row: Record | None) -> Record | None:
         if (before := self._watch.before(page, row)) or not self._fits:
             return before
-        rows = (
-            each for each in self._watch.rows(page, self.old) if not row or each.url == row.url != page.url
-        )
-        if self._watch.cards:
-            return next(rows, None) if not self._short else None
-        [read] = self._watch.rows(page, self.old)
+        rows = self._watch.rows(page, self.old)
+        if row:  # A card.
+            return None if self._short else next((c for c in rows if c.url == row.url != page.url), None)
+        [read] = rows
         fields = {name: value for name, value in read.fields.items() if name not in self._short}
         return Record(read.url, None if TITLE in self._short else read.title, fields, text=read.text)
 
-    def _pairs(self, rows_of: "list[list[Record]]") -> list[tuple[Record | None, Record]]:
+    def _pairs(self, rows_of: list[list[Record]]) -> list[tuple[Record | None, Record]]:
         return [
             (self._before(page, row) if self._watch.cards else before, row)
             for page, before, rows in zip(self.pages, self._befores, rows_of, strict=True)
