@@ -14,6 +14,7 @@ _REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region h
 _BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
 _REPEATED = 1.5  # Elements under a mean parent.
 _SOMETIMES_REPEATED = 1.1  # Enough for what opens with a link, as other items do.
+_OFTEN = 0.25  # Of the pages.
 _MOST = 0.6
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
@@ -152,7 +153,9 @@ def _opens_with_labels(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
             if text.link:
                 labelled += bool(place and text.text in place.fixed and box.tag in _TABLE_PARTS | {"dl"})
             elif sample.comparable:
-                labelled += bool(place and sample[place].texts[text.text] > 1) or _has_colon(text.text)
+                # An item may be listed on a few pages too, but its card is more than a pair.
+                often = 2 if box.end - box.start == 2 else max(2, _OFTEN * len(sample))
+                labelled += bool(place and sample[place].texts[text.text] >= often) or _has_colon(text.text)
             else:
                 labelled += text.box.tag in _LABEL_TAGS or box.end - box.start == 2 or _has_colon(text.text)
     return labelled >= 0.5 * len(boxes)

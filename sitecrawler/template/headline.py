@@ -56,9 +56,10 @@ def _heading_around(place: Place) -> Place:
 def _score(sample: Sample, place: Place, declared: list[str]) -> float:
     boxes: dict[int, list[Box]] = defaultdict(list)
     for number, box in sample[place].boxes:
-        first = sample.pages[number].texts[box.start]
-        home = sample.places[number][first.box.index]
-        boxes[number] += [] if home and first.text in home.fixed else [box]
+        own = sample.pages[number].texts[box.start : min(box.end, box.start + _MOST_TEXTS)]
+        homes = (sample.places[number][text.box.index] for text in own)
+        if not all(home and text.text in home.fixed for text, home in zip(own, homes, strict=True)):
+            boxes[number].append(box)
     picked = {number: pick_headline(sample.pages[number], found) for number, found in boxes.items()}
     printed = {
         number: sample.pages[number].text_of(found)

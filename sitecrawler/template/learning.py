@@ -121,7 +121,8 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
 
 def _is_sure(fact: Fact, name: str, views: list[View], region: set[Place]) -> bool:
     """Whether a fact of this kind is the subject's although it stands apart."""
-    return name in _SURE_FACTS and fact.place in region and margin_of(fact, views) is not Margin.RIM
+    is_known_kind = name in _SURE_FACTS or not name.islower()  # Or named by its tab.
+    return is_known_kind and fact.place in region and margin_of(fact, views) is not Margin.RIM
 
 
 def _keep_to_the_story(template: Template) -> None:

@@ -23,6 +23,7 @@ class Margin(Enum):
 
 
 _SUBJECT_SHARE = 0.5  # Of the page's own text, the block around the headline holds this much.
+_CONTENT_SHARE = 0.2
 _HEADLESS_SHARE = 0.8  # With no headline to start from, the block must be surer.
 _LONG_TEXT = 80  # One text weighs no more.
 _LINKS = 0.2  # Of a margin's texts.
@@ -53,6 +54,8 @@ def find_margins(view: "View") -> dict[int, Margin]:
         if not inner.parent or own[inner.end] - own[inner.start] < share * own[-1]:
             continue
         for start, end, block in _beside(view, inner):
+            if own[end] - own[start] >= _CONTENT_SHARE * own[-1] and _has_paragraph(texts[start:end]):
+                continue  # Some shops set the description in a column before the name.
             is_slight = own[end] - own[start] < _SLIGHT
             is_menu = links[end] - links[start] >= max(_LINKS * (end - start), 1 if end <= inner.start else 2)
             is_line = is_slight and end - start <= _LINE and not (block and block.tag in _ROWS)
@@ -67,6 +70,10 @@ def find_margins(view: "View") -> dict[int, Margin]:
             if margin:
                 margins |= dict.fromkeys(range(start, end), margin)
     return margins
+
+
+def _has_paragraph(texts: list[Text]) -> bool:
+    return any(len(text.text.encode()) > 2 * _LONG_TEXT and not text.link for text in texts)
 
 
 def _has_copyright(texts: list[Text]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import dropwhile
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.article.images import find_images
@@ -64,12 +65,16 @@ class Template:
         taken = claims_of(pairs) if self.facts else {}
         headline = range(view.headline.start, view.headline.end) if view.headline else range(0)
         facts = read_facts(view, self._subtitles, taken)
-        title = join(view.texts[at] for at in headline if taken.get(at) is not Claim.FACT)
+        # A hidden "Sold" opens some headlines; a brand that does is in the title tag too.
+        name = (view.texts[at] for at in headline if taken.get(at) is not Claim.FACT)
+        title = join(
+            dropwhile(lambda text: view.is_fixed(text) and text.text not in view.page.title_tag, name)
+        )
         taken |= dict.fromkeys(headline, Claim.FACT)
         facts |= read_facts(view, self._facts_outside_headline, taken)
         labels = {name.casefold() for name in found} if facts else ()
-        for name, fact in facts.items():
-            found[f"{name} (unlabelled)" if name.casefold() in labels else name] = fact
+        for column, fact in facts.items():
+            found[f"{column} (unlabelled)" if column.casefold() in labels else column] = fact
         fields = {name: value for name, (_, value) in sorted(found.items(), key=lambda entry: entry[1][0])}
         title = title or flat(fields.get(self.name_field or "", ""))
         return " ".join(title.split()).rstrip(" ¶-–|") or None, fields

@@ -23,7 +23,12 @@ class View:
         ]
         """The positions of the texts outside the noise."""
         self.headline = pick_headline(
-            page, [box for box in self.at(headline) if not self.is_fixed(page.texts[box.start])]
+            page,
+            [
+                box
+                for box in self.at(headline)
+                if not all(map(self.is_fixed, page.texts[box.start : box.end]))
+            ],
         )
         self.title = page.text_of(self.headline) if self.headline else ""
         self.margins = find_margins(self)

@@ -2,6 +2,7 @@
 
 import json
 
+import sitecrawler
 from tests.template.made_up import Item, frame, learned, rows, unseen
 
 
@@ -108,3 +109,17 @@ def test_embedded_data_has_a_key_of_its_own():
         "microdata": [{"@type": "https://schema.org/Offer", "price": "5"}],
         "opengraph": {"type": "book"},
     }
+
+
+def test_a_description_before_the_name_and_a_hidden_prefix_in_it():
+    def page(item):
+        tab = f"<ul><li><a href=#d>Overview</a></ul><div id=d><p>{item.prose}</p></div>"
+        tab += "<form><input name=q></form>"
+        name = f"<h1><span hidden>Sold</span> {item.name}</h1>"
+        name += rows([("Maker", item.maker), ("Weight", item.weight)])
+        return f"<title>{item.name}</title><div class=left>{tab}</div><div class=right>{name}</div>"
+
+    item = Item(1000)
+    record = sitecrawler.learn(page(Item(number)) for number in range(30)).extract(page(item))
+    assert record.title == item.name
+    assert record.fields == {"Overview": item.prose, "Maker": item.maker, "Weight": item.weight}

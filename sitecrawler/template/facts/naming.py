@@ -11,6 +11,7 @@ from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import is_breadcrumb
 from sitecrawler.record import Value
 from sitecrawler.template.facts.learning import is_trail
+from sitecrawler.template.facts.units import is_struck
 from sitecrawler.template.labels.names import name_of
 
 UNNAMED = "detail"
@@ -50,7 +51,7 @@ def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
         return "breadcrumb"
     if tab := _tab_over(sample, place):
         return tab
-    if any(outer.tag in ("del", "s", "strike") for outer in place.lineage()):
+    if any(is_struck(sample, outer) for outer in place.lineage()):
         return "old price"
     element = sample[place].boxes[0][1].element
     if name := element.attr("itemprop") or _json_ld_key(sample, filled):

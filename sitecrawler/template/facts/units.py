@@ -65,7 +65,9 @@ class Units:
     def _stands_apart(self, place: Place) -> bool:
         if self.headline and place.holds(self.headline):
             return True
-        return place.tag in _STRUCK or (place.once and bool(place.marks) and not self._touches(place))
+        return is_struck(self.sample, place) or (
+            place.once and bool(place.marks) and not self._touches(place)
+        )
 
     def _touches(self, place: Place) -> bool:
         number, box = self.sample[place].boxes[0]
@@ -99,6 +101,11 @@ class Units:
         openings = [self.sample.pages[number].texts[box.start].text[0] for number, box in boxes]
         is_bracketed = sum(opening in "(（[【" for opening in openings) > len(openings) / 3
         return is_bracketed or bool(_SUBTITLE.search(f"{place.tag} {words_of(place)}"))
+
+
+def is_struck(sample: Sample, place: Place) -> bool:
+    style = sample[place].boxes[0][1].element.attr("style") or ""
+    return place.tag in _STRUCK or "line-through" in f"{style} {words_of(place)}"
 
 
 def _is_amount(texts: list[Text]) -> bool:

@@ -26,6 +26,7 @@ _STATE_CLASS = re.compile(r"stock|availab|status|badge|btn|button|value|alert|no
 _PURE = 0.5  # In a label slot, this share of the texts are chosen ones...
 _ANCHORED = 0.6  # ...one of them is on this share of its pages...
 _ONE_OFFS = 0.2  # ...and no more than this share occur once. Authors' own subheadings fail these.
+_WRITTEN = 0.03
 _LABELLED = 0.1  # Of the elements at its place.
 _FREQUENT = 0.15  # Outside a label slot, a label is on this share of the sample.
 _TEMPLATED = 0.75  # Of the pages that have a long text; authors agree on no subheading this well.
@@ -192,7 +193,9 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         names = sorted(
             name for name in pages_with if name in seeds or (pages_with[name] > 1 and is_wordy(name))
         )
-        return Rule(dict.fromkeys(names, Role.COLUMN), new=Role.COLUMN)
+        # Where headings that occur once are common, the next one is more likely a writer's than a field.
+        is_written = shape is Shape.HEADING and one_offs > max(_WRITTEN, 2 / len(sample))
+        return Rule(dict.fromkeys(names, Role.COLUMN), new=None if is_written else Role.COLUMN)
     if not is_open and shape in _UNMARKED and not _says_label(labels[0][1]):
         seeds = {name for name in seeds if pages_with[name] >= _ANCHORED * len(sample)}
     rule = Rule()

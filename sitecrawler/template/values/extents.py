@@ -50,7 +50,11 @@ def blank_neighbour(box: Box) -> Element | None:
 def _is_padding(view: View, position: int) -> bool:
     text = view.texts[position]
     if text.link:
-        return is_button(view, text)
+        # Links in a row are the options of a choice.
+        return (
+            is_button(view, text)
+            and view.places[text.box.index] is not view.places[view.texts[position + 1].box.index]
+        )
     is_mark = text.text in (":", "：") or (text.gap <= SPACE and text.text in ("-", "–", "—", "|", "="))
     return is_mark and view.texts[position + 1].gap < BLOCK
 

@@ -44,8 +44,8 @@ def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = froz
     for text in reversed(texts[1:]):
         place = view.places[text.box.index]
         is_fixed = text.text in trailers or bool(place and place is not home and text.text in place.fixed)
-        is_fixed = is_fixed or (not place and is_button(view, text))  # Markup that the sample did not have.
-        if ends_line and is_fixed and (text.link or is_phrase(text)):
+        is_fixed = is_fixed or (not place and is_button(view, text))
+        if ends_line and is_fixed and (text.link or text.box.tag == "a" or is_phrase(text)):
             while kept and dropping and kept[-1].gap < LINE:
                 kept.pop()  # The full stop after it.
         else:
