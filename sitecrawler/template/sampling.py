@@ -48,6 +48,8 @@ class Sampler:
         """For the pages that were released."""
         self._size = model.options.sample_size
         self._held: list[_Held] = []
+        self._looked_at = 0
+        """How many of the first held pages."""
         self._bytes = 0
         self._next_look = self._size
         self._is_motley = False
@@ -84,9 +86,19 @@ class Sampler:
         """Learns each type whose sample is full, or every type, and hands back its pages."""
         if not (everything or self.ready):
             return
+        # Pages keep coming while others are handed back. Grouping many unlike ones costs their square.
+        new = self.held - self._looked_at
+        while self._is_motley and new > self._size:
+            yield from self._look(self._size, everything=False)
+            new -= self._size
+        yield from self._look(new, everything)
+
+    def _look(self, new: int, everything: bool) -> Iterator[Page]:
+        """At the pages that earlier looks left, and so many new ones."""
+        self._looked_at += new
         # Sorted, so that the same pages give the same model in any order.
-        held = sorted(self._held, key=lambda entry: (entry.url or "", entry.packed))
-        groups, largest_left = group([entry.features for entry in held]), 0
+        held = sorted(self._held[: self._looked_at], key=lambda entry: (entry.url or "", entry.packed))
+        groups, largest = group([entry.features for entry in held]), 0
         self._is_motley |= len(groups) > _MOST_GROUPS
         for rank, (signature, numbers) in enumerate(groups):
             sample = [held[number] for number in numbers]
@@ -95,8 +107,8 @@ class Sampler:
             elif everything or len(sample) >= self._size or self._is_overfull():
                 yield from self._let_go(sample, signature)
             else:
-                largest_left = max(largest_left, len(sample))
-        self._next_look = self.held + max(self._size - largest_left, self.held // 20)
+                largest = max(largest, len(sample))
+        self._next_look = self._looked_at + max(self._size - largest, self._looked_at // 20)
 
     def _let_go(self, sample: list[_Held], signature: Signature | None) -> list[Page]:
         """With a signature, the pages are learned from first."""
@@ -105,6 +117,7 @@ class Sampler:
         self._is_readable.update({page: page not in unreadable for page in pages})
         gone = set(map(id, sample))
         self._held = [entry for entry in self._held if id(entry) not in gone]
+        self._looked_at -= len(sample)
         self._bytes -= sum(len(entry.packed) for entry in sample)
         return pages
 
