@@ -35,7 +35,7 @@ def measure(site: Path, score, options: sitecrawler.Options, sizes: list[int]) -
             parse(html)
         parsed = time.process_time()
         model = sitecrawler.learn(sample, options)
-        seconds = time.process_time() - parsed - (parsed - started)
+        seconds = time.process_time() - parsed - 2 * (parsed - started)  # A held page is parsed again.
         records = {name: asdict(model.extract(file.read_bytes())) for name, file in unseen.items()}
         results.append((score(truth, records).f1, seconds))
     return results

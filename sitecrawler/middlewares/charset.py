@@ -10,11 +10,17 @@ from sitecrawler.page.charset import charset_of
 class CharsetMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         body = response.body
-        if is_binary(body) or not (isinstance(response, HtmlResponse) or _is_mislabelled(response)):
+        if (
+            not body
+            or is_binary(body)
+            or not (isinstance(response, HtmlResponse) or _is_mislabelled(response))
+        ):
             return response
         content_type = (response.headers.get(b"Content-Type") or b"").decode("latin-1")
         kind = type(response) if isinstance(response, HtmlResponse) else HtmlResponse
-        return response.replace(cls=kind, encoding=charset_of(body, content_type, response.url))
+        # Not `replace`, which first has Scrapy detect a charset of its own.
+        same = {name: getattr(response, name) for name in Response.attributes}
+        return kind(**same, encoding=charset_of(body, content_type, response.url))
 
 
 def _is_mislabelled(response: Response) -> bool:

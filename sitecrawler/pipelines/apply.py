@@ -51,7 +51,9 @@ class ApplyPipeline:
     @property
     def columns(self) -> list[str]:
         """The fields of the table in order, before any that the sample did not show."""
-        return self.overrides.columns(self._names_met if self._emit == "cards" else self._model.columns)
+        return self.overrides.columns(
+            self._model.card_columns if self._emit == "cards" else self._model.columns
+        )
 
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, PageItem):

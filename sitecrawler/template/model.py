@@ -46,6 +46,15 @@ class SiteModel:
         learned = (name for page_type in types if page_type.kind != "hub" for name in page_type.columns)
         return list(dict.fromkeys([*self._earlier_columns, *learned]))
 
+    @property
+    def card_columns(self) -> list[str]:
+        """The same for the cards of list pages."""
+        types = sorted(
+            (each for each in self.types if each.cards), key=lambda page_type: -page_type.sample_size
+        )
+        names = (each.card_profile.columns(each.template_of(cards=True).columns) for each in types)
+        return list(dict.fromkeys(name for columns in names for name in columns))
+
     def extract(
         self, html: bytes | str, url: str | None = None, *, fetched: datetime | None = None
     ) -> Record:

@@ -128,6 +128,15 @@ def test_emit_cards_gives_each_card_once_across_pagers_and_views(project, serve)
     assert project.row_paths("out.csv") == sorted(product.path for product in products(120))
 
 
+def test_the_columns_of_cards_stay_put_in_the_next_crawl(project, serve):
+    site = serve(shop(120))
+    project.crawl(site.url, emit="cards", deny="/item/", feed="first.csv")
+    project.crawl(site.url, emit="cards", deny="/item/", feed="second.csv")
+    first, second = (list(project.rows(feed)[0]) for feed in ("first.csv", "second.csv"))
+    assert len(first) > 2
+    assert first == second
+
+
 def test_charsets_over_http(project, serve):
     text = "王堃主讲的线性代数课程，面向全校本科生开设，共四十八学时"
     page = item(0, fields={"简介": text})
