@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from celery import Celery, Task
-from celery.signals import setup_logging
+from celery.signals import setup_logging, worker_ready
 from kombu.exceptions import KombuError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.utils.log import configure_logging
@@ -108,6 +108,7 @@ class Broker:
         self._app.task(name=TASK, bind=True, max_retries=None, shared=False)(sweep)
         # Celery's own handler would print all of Scrapy's log, whatever LOG_LEVEL says.
         setup_logging.connect(lambda **_: configure_logging(self._settings), weak=False)
+        worker_ready.connect(_replace_ended_processes_promptly)
         worker = self._app.Worker(
             pool_cls="prefork",
             concurrency=at_once,
@@ -148,6 +149,11 @@ class Broker:
             return False
         tell_outcome(sweep, [], self._settings)
         return True
+
+
+def _replace_ended_processes_promptly(sender: Any, **_: Any) -> None:
+    """Each sweep ends its process. Celery can miss that moment, and looks again only every five seconds."""
+    sender.timer.call_repeatedly(0.2, sender.pool.maintain_pool)
 
 
 def _job(message: dict[str, Any], settings: Settings) -> Job:
