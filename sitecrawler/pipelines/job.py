@@ -36,8 +36,7 @@ class Job:
 
     def file_stem(self, options: Options) -> str:
         """Each start and way of learning has its own files. The name is for people, the hash for that."""
-        threshold = options.rnn_threshold if options.learner == "rnn" else None
-        learning = (self.source, options.learner, options.sample_size, threshold, sorted(options.delimiters))
+        learning = (self.source, *options.way_of_learning)
         digest = hashlib.sha256(ascii(learning).encode()).hexdigest()[:10]
         readable = re.sub(r"[^\w.]+", "-", self.name).strip("-.")[:40]
         return f"{readable}-{digest}"

@@ -31,9 +31,7 @@ class StoreMemory:
 
     def load(self, options: Options) -> SiteModel | None:
         """Each way of learning has its own line of versions."""
-        threshold = options.rnn_threshold if options.learner == "rnn" else None
-        learning = (options.learner, options.sample_size, threshold, sorted(options.delimiters))
-        self._options = digest_of(ascii(learning))
+        self._options = digest_of(ascii(options.way_of_learning))
         self._version = self._last_version(options=self._options)
         if not self._version:
             return None

@@ -32,3 +32,9 @@ class Options:
             raise ValueError(
                 f"the text method must be one of {', '.join(TEXT_METHODS)}, not {self.text_method!r}"
             )
+
+    @property
+    def way_of_learning(self) -> tuple[object, ...]:
+        """Equal for options that may share a model. Stored models are found by its hash."""
+        threshold = self.rnn_threshold if self.learner == "rnn" else None
+        return self.learner, self.sample_size, threshold, sorted(self.delimiters)
