@@ -17,6 +17,7 @@ _TITLE_CLASS = re.compile(r"title|head(line|ing)?\b|name|(?<![a-z])(tit|bt|biaot
 _PRESENT = 0.7  # Of the pages.
 _ENOUGH = 1.15  # A heading that differs on every page, or any text that the title tag repeats.
 _MOST_TEXTS = 8
+_MOST_CARD_LINKS = 8  # With more at one place, it is a list page that lacks a title tag.
 
 
 def find_headline(sample: Sample) -> Place | None:
@@ -79,13 +80,9 @@ def _score(sample: Sample, place: Place, declared: list[str]) -> float:
     markup = _TAG_BONUS.get(place.tag, 0) + 0.15 * bool(_TITLE_CLASS.search(words_of(place)))
     length = min(sum(map(len, texts.values())) / len(texts), 40) / 400
     if not any(declared):  # A card has no title tag, and its name is its link.
-        return (
-            0.7 * min(variety, 1)
-            + markup
-            + length
-            + 0.5 * (sample[place].link_length > 0 and len(place.children) < 2)
-            - 0.7 * is_trail
-        )
+        is_link = sample[place].link_length > 0 and len(place.children) < 2
+        is_name = is_link and len(sample[place].boxes) <= _MOST_CARD_LINKS * len(sample)
+        return 0.7 * min(variety, 1) + markup + length + 0.5 * is_name - 0.7 * is_trail
     if len(set(declared)) == 1:  # The title tag tells nothing, so the markup must.
         markup += 0.45 * bool(_TITLE_CLASS.search(words_of(place)) or _is_displayed(sample, place))
     return likeness + 0.7 * min(variety, 1) + markup + length - 0.7 * is_trail - 0.4 * is_listed

@@ -35,7 +35,8 @@ class Contents:
     views: list[View]
     pairs: list[list[Pair]]
     taken: list[Claims]
-    facts: set[str]
+    prices: list[Place]
+    """Where the pages print one with no label."""
 
     def field_sizes(self, entries: Place | None = None) -> list[list[int]]:
         """Of each page's fields. Beside a list only those count that stand as an item's would."""
@@ -67,11 +68,13 @@ class Contents:
             sizes.append(sum(len(text.text.encode()) for text in own) - len(view.title.encode()))
         return median(sizes)
 
+    def is_item(self, beside: Place | None = None) -> bool:
+        """The prices in a list are those of its entries, and not the page's own."""
+        return any(not (beside and beside.holds(price)) for price in self.prices) or self._is_declared_item
+
     @cached_property
-    def is_item(self) -> bool:
-        return "price" in self.facts or 2 * sum(_declares_item(view.page) for view in self.views) > len(
-            self.views
-        )
+    def _is_declared_item(self) -> bool:
+        return 2 * sum(_declares_item(view.page) for view in self.views) > len(self.views)
 
     @cached_property
     def _read_alone(self) -> list[Record]:
@@ -94,7 +97,9 @@ class Contents:
 def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
     is_long = len(sample[entries].boxes) >= _LONG_LIST * len(sample)
     fields = contents.field_sizes(entries)
-    if median(map(len, fields)) > _FEW_FIELDS - (not is_long) or contents.is_item or contents.is_lone_story:
+    if median(map(len, fields)) > _FEW_FIELDS - (not is_long):
+        return False
+    if contents.is_item(entries if is_long else None) or contents.is_lone_story:
         return False
     pages = sample.pages
     size = sum(len(pages[number].text_of(box).encode()) for number, box in sample[entries].boxes) / len(
@@ -104,10 +109,10 @@ def is_list(sample: Sample, contents: Contents, entries: Place) -> bool:
 
 
 def is_article(contents: Contents) -> bool:
-    if contents.is_lone_story and not contents.is_item:
+    if contents.is_lone_story and not contents.is_item():
         return True
     fields = contents.field_sizes()
-    if median(map(len, fields)) > _ARTICLE_FIELDS or contents.is_item:
+    if median(map(len, fields)) > _ARTICLE_FIELDS or contents.is_item():
         return False
     return contents.own_bytes() > max(_STORY_BYTES, 2 * median(map(sum, fields))) and contents.is_dated_story
 

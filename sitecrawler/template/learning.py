@@ -98,9 +98,8 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     }
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
-    contents = Contents(
-        views[:_TYPICAL], pairs[:_TYPICAL], taken[:_TYPICAL], {names[fact] for fact in names.keys() - stray}
-    )
+    prices = [fact.place for fact, name in names.items() if name == "price" and fact not in stray]
+    contents = Contents(views[:_TYPICAL], pairs[:_TYPICAL], taken[:_TYPICAL], prices)
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
     if not sample.comparable:

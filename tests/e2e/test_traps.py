@@ -1,7 +1,7 @@
 """Sites with no end. Each crawl must finish by itself, with a row for each real item."""
 
 import calendar
-import secrets
+import random
 from datetime import date, timedelta
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -11,6 +11,10 @@ from tests.e2e.harness import Reply, facts, hub, item, item_paths
 
 IMPATIENT = ("-s", "SITECRAWLER_TRAP_PATIENCE=30")
 GIVEN_UP = "endless links that show nothing new"
+
+
+def token(dice):
+    return "7" + dice.randbytes(12).hex()
 
 
 def things(project):
@@ -79,15 +83,18 @@ def test_filters_that_combine(project, serve, words):
 
     site = endless(serve, listing, 40)  # 262,144 views.
     assert GIVEN_UP in project.crawl(site.url, *IMPATIENT)
+    assert project.row_paths() == sorted(item_paths(40))
     assert things(project) == list(range(40))
     assert len(site.paths) < 1500
 
 
 @pytest.mark.parametrize("form", ["{path}?visit={token}", "/{token}{path}"])
 def test_session_ids_by_any_name_that_change_on_every_page(project, serve, form):
+    dice = random.Random(1)
+
     def page(path, query):
         def to(path):
-            return form.format(path=path, token="7" + secrets.token_hex(12))
+            return form.format(path=path, token=token(dice))
 
         if "/item/" not in path:
             return hub(*map(to, item_paths(30)))
@@ -101,11 +108,11 @@ def test_session_ids_by_any_name_that_change_on_every_page(project, serve, form)
 
 
 def test_tokens_that_name_items_are_all_fetched(project, serve):
-    paths = [f"/view?id=7{secrets.token_hex(12)}" for _ in range(40)]
+    paths = [f"/view?id={token(random.Random(number))}" for number in range(40)]
     site = serve({"/": hub(*paths)} | {path: item(max(n, 20)) for n, path in enumerate(paths)})
     project.crawl(site.url)
     assert set(things(project)) == set(range(20, 40))
-    assert sorted(site.paths) == sorted(site.pages)
+    assert set(site.paths) == set(site.pages)  # A run of equal pages has an earlier one asked for again.
 
 
 def test_paths_that_grow(project, serve):

@@ -181,6 +181,19 @@ def test_a_list_page_in_the_items_own_bare_tables_is_a_hub():
     assert [model.extract(html).page_type for html in (index, detail(Item(99)))] == ["hub", "detail"]
 
 
+@pytest.mark.parametrize("count", [1, 3])
+def test_the_prices_in_a_rare_list_page_do_not_make_it_an_item(count):
+    def listing(number):
+        filters = [f"<li><a href=?f={step}>Filter {step} ({number})</a>" for step in range(20)]
+        items = (Item(8 * number + step) for step in range(8))
+        cards = [f"<li><a href=/{item.number}>{item.name}</a><span>£{item.amount}</span>" for item in items]
+        return f"<p>{number + 8} found<ul>{''.join(filters + cards)}</ul>"
+
+    lists = list(map(listing, range(count)))
+    model = sitecrawler.learn([*map(product, range(20)), *lists])
+    assert {model.extract(html).page_type for html in lists} == {"hub"}
+
+
 def test_an_items_images_leave_out_those_of_related_items():
     def page(number):
         html = product(number).replace("<table>", f"<img src=/big/{number}.jpg width=600><table>")
