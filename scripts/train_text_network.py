@@ -102,7 +102,9 @@ def _keeping(page: Page, kept: Flags) -> Page:
         box.start, box.end = position[box.start], position[box.end]
         boxes.append(box)
     texts = [replace(text, box=boxes[index[text.box.index]]) for text in compress(page.texts, kept)]
-    return replace(page, texts=texts, boxes=boxes)
+    shorter = copy(page)
+    shorter.texts, shorter.boxes = texts, boxes
+    return shorter
 
 
 def train(pages: list[Example]) -> Network:

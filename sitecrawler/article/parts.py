@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from sitecrawler.denoise.roles import ROLES, roles_of
-from sitecrawler.page import Box, Page
+from turbohtml import Element
+
+from sitecrawler.denoise.roles import ROLES, roles_in
+from sitecrawler.page import Page
 from sitecrawler.record import Image, Record
 
 # "Next" alone may lead to another story, so it counts only where the address says "page".
@@ -32,6 +34,8 @@ _NUMBER_IN_TITLE = re.compile(
     r"|[(（]?(?:(?:page|seite) \d{1,3}(?: ?(?:/|of|von) ?\d{1,3})?|第\w{1,3}[页頁])[)）]?)$",
     re.IGNORECASE,
 )
+_WORD_OF_ADDRESS = re.compile(r"(?<![%\w])[A-Za-z0-9]+")  # Not an escape, which a link may leave out.
+_WORDS_COMPARED = 6
 _PAGER_LEVELS = 5
 _SHORT_LINE = 25
 
@@ -56,18 +60,12 @@ class _Address:
 
 def find_part(page: Page) -> Part | None:
     """Which part of an article the page is, when its pager leads to its own address with other numbers."""
-    pager = [
-        (text.link, label)
-        for text in page.texts
-        if text.link and len(text.text) <= _LONGEST_LABEL and (label := PAGER_LABEL.fullmatch(text.text))
-    ]
-    if not page.url or not pager:
+    if not page.url or not (pager := _pager(page, own := _address(page.url))):
         return None
-    own = _address(page.url)
     others: dict[str, int] = {}
     story, offset = own.stem, 0
     for link, label in pager:
-        url = (page.resolve(link.element.attr("href") or "") or page.url).partition("#")[0]
+        url = (page.resolve(link.attr("href") or "") or page.url).partition("#")[0]
         target = _address(url)
         if target.whole == own.whole or _pages_comments(link):
             continue
@@ -88,6 +86,18 @@ def find_part(page: Page) -> Part | None:
     return Part(story, number, tuple(sorted(others, key=others.__getitem__)))
 
 
+def _pager(page: Page, own: _Address) -> list[tuple[Element, re.Match[str]]]:
+    """The links that read like a pager's. Unless relative, they must repeat the words of the page's address."""
+    words = _WORD_OF_ADDRESS.findall(own.stem.split("/", 3)[-1])[-_WORDS_COMPARED:]
+    alike = "".join(f'[href*="{word}"]' for word in words)
+    return [
+        (link, label)
+        for link in page.document.select(f'a[href]{alike}, a[href]:not([href^="/"], [href^="http"])')
+        for text in link.stripped_strings
+        if len(text) <= _LONGEST_LABEL and (label := PAGER_LABEL.fullmatch(" ".join(text.split())))
+    ]
+
+
 def _address(url: str) -> _Address:
     def tidy(address: str) -> str:
         return address.rstrip("?&/").replace("/?", "?")
@@ -100,10 +110,14 @@ def _address(url: str) -> _Address:
     return _Address(tidy(url), tidy(stem), int(found[1] or found[2]), named is not None)
 
 
-def _pages_comments(link: Box) -> bool:
-    return any(
-        roles_of(box) & ROLES["comments"] for box in islice(link.lineage(), _PAGER_LEVELS) if box.parent
+def _pages_comments(link: Element) -> bool:
+    around = (link, *islice(link.ancestors, _PAGER_LEVELS - 1))
+    names = (
+        f"{each.attr('class', '')} {each.attr('id', '')}"
+        for each in around
+        if isinstance(each, Element) and each.tag not in ("body", "html")
     )
+    return any(roles_in(name) & ROLES["comments"] for name in names)
 
 
 def merge_parts(parts: list[Record]) -> list[Record]:

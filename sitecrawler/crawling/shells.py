@@ -18,7 +18,9 @@ _PLACEHOLDER = re.compile(r"\{\{ ?[\w.$]{1,60} ?\}\}")
 
 def is_shell(page: Page) -> bool:
     """Whether the page has little text, a script, and a place that waits to be filled."""
-    if _has_text(page, _LITTLE_TEXT) or not page.document.select_one(_SCRIPT):
+    if _has_text(page.brief, _LITTLE_TEXT) or _has_text(page, _LITTLE_TEXT):
+        return False
+    if not page.document.select_one(_SCRIPT):
         return False
     if not page.texts or any(_PLACEHOLDER.fullmatch(text.text) for text in page.texts):
         return True

@@ -59,7 +59,7 @@ def is_gate(url: str) -> bool:
 
 def _lesser_notice(page: Page) -> str | None:
     """Under the site's own name in the heading, or with no heading. Any page may have a box to log in."""
-    if len(page.texts) <= _BARE_TEXTS:
+    if len(page.brief.texts) <= _BARE_TEXTS:
         texts = [text.text for text in page.texts if not text.link]
     else:
         second = page.document.find("h2")

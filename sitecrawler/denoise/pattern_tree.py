@@ -42,7 +42,10 @@ class Place:
     """The texts that most pages print here."""
     once: bool = False
     """Whether nearly every parent has exactly one: a part of the template, not of what authors write."""
-    _matches: "dict[tuple[str, str, str | None], Place | None]" = field(default_factory=dict)
+    inner: "_Matches" = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.inner = _Matches(self)
 
     @property
     def step(self) -> str:
@@ -71,24 +74,9 @@ class Place:
             yield (place := stack.pop())
             stack += reversed(place.children)
 
-    def child_for(self, tag: str, classes: str, id_: str | None) -> "Place | None":
-        """The child that an element belongs to: the closest by marks, for `in-stock` may be `sold-out`."""
-        key = (tag, classes, id_)
-        if key not in self._matches:
-            if len(self._matches) > _REMEMBERED:
-                self._matches.clear()
-            marks = set(marks_of(classes, id_))
-            fits = [
-                (child.marks <= marks and shared > 0, shared, -len(child.marks), child.step, child)
-                for child in self.children
-                if child.tag == tag and 2 * (shared := len(child.marks & marks)) >= len(child.marks)
-            ]
-            self._matches[key] = max(fits)[-1] if fits else None
-        return self._matches[key]
-
     def set_children(self, children: "list[Place]") -> None:
         self.children = children
-        self._matches.clear()
+        self.inner.clear()
 
     def locate(self, page: Page) -> "list[Place | None]":
         """The place of each of a page's boxes. All within a noise place gets that place, unvisited."""
@@ -99,8 +87,7 @@ class Place:
         while index < count:
             box = boxes[index]
             parent: Place = places[box.parent.index]  # type: ignore[union-attr, assignment]
-            key = (box.tag, box.classes, box.id)
-            place = parent._matches.get(key) or parent.child_for(*key)
+            place = parent.inner[box.tag, box.classes, box.id]
             if place and not place.noise:
                 places[index] = place
                 index += 1
@@ -124,3 +111,25 @@ class Place:
         place.fixed = frozenset(data.get("@fixed", ()))
         place.children = [cls.from_json(data[key], key, place) for key in data if not key.startswith("@")]
         return place
+
+
+class _Matches(dict[tuple[str, str, str | None], Place | None]):
+    """The child of a place that an element belongs to, by the element's tag, classes and id."""
+
+    __slots__ = ("_place",)
+
+    def __init__(self, place: Place) -> None:
+        self._place = place
+
+    def __missing__(self, key: tuple[str, str, str | None]) -> Place | None:
+        """The closest by marks, for `in-stock` may be `sold-out`."""
+        if len(self) > _REMEMBERED:
+            self.clear()
+        tag, marks = key[0], set(marks_of(key[1], key[2]))
+        fits = [
+            (child.marks <= marks and shared > 0, shared, -len(child.marks), child.step, child)
+            for child in self._place.children
+            if child.tag == tag and 2 * (shared := len(child.marks & marks)) >= len(child.marks)
+        ]
+        self[key] = found = max(fits)[-1] if fits else None
+        return found

@@ -148,7 +148,7 @@ class Sample:
 def _assign(place: Place, alike: _Alike) -> dict[Place, Boxes]:
     assigned: dict[Place, Boxes] = defaultdict(list)
     for key, boxes in alike.items():
-        if child := place.child_for(*key):
+        if child := place.inner[key]:
             assigned[child] += boxes
     return assigned
 

@@ -1,7 +1,7 @@
 """A page, parsed once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ import turbohtml
 
 from sitecrawler.page.charset import decode
 from sitecrawler.page.nodes import Box, Text, join
-from sitecrawler.page.walk import flatten
+from sitecrawler.page.walk import Guide, flatten
 
 # Far above real pages. Nesting needs no limit of ours:
 # like a browser, the parser goes 512 levels deep and sets what is deeper side by side.
@@ -25,19 +25,53 @@ class PageRefused(ValueError):
 
 @dataclass(eq=False, repr=False)
 class Page:
-    """`texts` and `boxes` are the page without its noise; `document` is whole, for links and metadata."""
+    """`texts` and `boxes` are the page without its noise; `document` is whole, for links and metadata.
+
+    Each is made when first asked for, since a page of a known type needs only to be skimmed.
+    """
 
     html: str
-    url: str | None
-    document: turbohtml.Document
-    texts: list[Text]
-    boxes: list[Box]
+    url: str | None = None
     fetched: datetime | None = None
     anchor: str = ""
     """The text of the link that led here."""
+    guide: Guide | None = None
+    """In a skimmed page, what cuts the walk short."""
+    _skim: "Page | None" = field(default=None, init=False)
 
     def __repr__(self) -> str:
         return f"<Page {self.url}>"
+
+    @cached_property
+    def document(self) -> turbohtml.Document:
+        """Repaired as a browser does it."""
+        return turbohtml.parse(self.html, positions=False, allow_declarative_shadow_roots=False)
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        body = self.document.find("body") or turbohtml.Element("body")  # A frameset has none.
+        texts, self.boxes = flatten(body, self.guide)
+        return texts
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        self.texts  # noqa: B018 (one walk makes both)
+        return self.boxes
+
+    def skimmed(self, guide: Guide) -> "Page":
+        """The same page with only the opening of each part that the guide knows to be noise."""
+        if not self._skim or self._skim.guide is not guide:
+            self._skim = Page(self.html, self.url, self.fetched, self.anchor, guide)
+            self._skim.document = self.document
+        return self._skim
+
+    @property
+    def brief(self) -> "Page":
+        """The page as it was last skimmed, if it was: for questions that noise has no bearing on."""
+        return self._skim or self
+
+    def forget_skim(self) -> None:
+        self._skim = None
 
     @property
     def body(self) -> Box:
@@ -90,12 +124,10 @@ class Page:
 def parse(
     html: bytes | str, url: str | None = None, *, fetched: datetime | None = None, anchor: str = ""
 ) -> Page:
-    """Repairs the markup as a browser does, and strips its noise."""
+    """Raises PageRefused."""
     text = html.removeprefix("\ufeff") if isinstance(html, str) else decode(html, url=url)
     if len(text) > MOST_CHARACTERS:
         raise PageRefused(f"more than {MOST_CHARACTERS:,} characters")
     if len(text) > MOST_TAGS and text.count("<") > MOST_TAGS:
         raise PageRefused(f"more than {MOST_TAGS:,} tags")
-    document = turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)
-    texts, boxes = flatten(document.find("body") or turbohtml.Element("body"))  # A frameset has no body.
-    return Page(text, url, document, texts, boxes, fetched, anchor)
+    return Page(text, url, fetched, anchor)

@@ -1,5 +1,8 @@
 """The one walk over a parsed page: drops the noise and flattens what is left."""
 
+from collections.abc import Mapping
+from typing import Protocol
+
 from turbohtml import Element, Node
 from turbohtml import Text as TextNode
 
@@ -36,9 +39,22 @@ _GAPS = dict.fromkeys(_BLOCKS, BLOCK) | {"td": CELL, "th": CELL}
 _INVISIBLE = " \u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 # Forums and shops that draw with script put the whole page in <noscript>; a plea to enable it is shorter.
 _NOSCRIPT_PAGE_LENGTH = 1000
+# Of known noise, so many texts are kept: enough for a byline, and to end the value before it as they would.
+_OPENING = 8
 
 
-def flatten(body: Element) -> tuple[list[Text], list[Box]]:
+class Guide(Protocol):
+    """What a site's model knows of an element."""
+
+    @property
+    def noise(self) -> object: ...
+
+    @property
+    def inner(self) -> "Mapping[tuple[str, str, str | None], Guide | None]":
+        """The same for any child, by its tag, classes and id."""
+
+
+def flatten(body: Element, guide: Guide | None = None) -> tuple[list[Text], list[Box]]:
     """The visible texts, and the boxes that hold them, both in document order.
 
     Every node of every page passes here, so it is one loop with few calls. It follows the tree's own
@@ -46,25 +62,33 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
     """
     box = Box()
     box.tag, box.element, box.parent, box.index, box.start = body.tag, body, None, 0, 0
+    box.classes, box.id = body.attr("class") or "", None  # Its id would set the page apart from its siblings.
     texts: list[Text] = []
     boxes = [box]
     node: Node | None = body[0] if len(body) else None
     gap = BLOCK
     link: Box | None = None
     pre: Box | None = None
+    guides, guided = ([guide.inner], box) if guide else ([], None)
+    noise: Box | None = None
+    enough, met = 0, set[Guide]()
     while True:
-        if node is None:  # The box has no more children.
+        if node is None or (noise and len(texts) >= enough):  # The box has no more children worth a visit.
             node = box.element
-            if box.start == len(texts) and box.parent:
-                boxes.pop()
-            else:
-                box.end, box.after = len(texts), len(boxes)
-                box.classes, box.id = node.attr("class") or "", node.attr("id")
+            box.end, box.after = len(texts), len(boxes)
             if box.parent is None:
-                box.id = None  # The body's names the page, and would set it apart from its siblings.
                 return texts, boxes
+            if box.start == box.end:
+                boxes.pop()
             if gap < BLOCK and box.tag in _GAPS and _GAPS[box.tag] > gap:
                 gap = _GAPS[box.tag]
+            if box is guided:
+                guides.pop()
+                guided = box.parent
+            elif box is noise:
+                noise = None
+            elif box.parent is not guided and box.start < box.end:
+                box.classes, box.id = node.attr("class") or "", node.attr("id")
             if box is link:
                 link = None
             elif box is pre:
@@ -85,19 +109,28 @@ def flatten(body: Element) -> tuple[list[Text], list[Box]]:
         elif type(node) is Element:
             tag = node.tag
             if tag not in _BOXLESS or (tag in _AT_TIMES_CONTENT and _is_content(node, box)):
-                parent, box = box, Box()
-                box.tag, box.element, box.parent = tag, node, parent
-                box.index, box.start = len(boxes), len(texts)
-                boxes.append(box)
-                if tag == "a":
-                    link = link if node.attr("href") is None else box
-                elif tag == "pre":
-                    pre = pre or box
                 if gap < BLOCK and tag in _GAPS and _GAPS[tag] > gap:
                     gap = _GAPS[tag]
-                node = node[0] if len(node) else None
-                continue
-            if tag == "br":
+                if len(node):
+                    parent, box = box, Box()
+                    box.tag, box.element, box.parent = tag, node, parent
+                    box.index, box.start = len(boxes), len(texts)
+                    boxes.append(box)
+                    if parent is guided:
+                        box.classes, box.id = node.attr("class") or "", node.attr("id")
+                        if (guide := guides[-1][tag, box.classes, box.id]) and guide.noise:
+                            noise, enough = box, box.start + (1 if guide in met else _OPENING)
+                            met.add(guide)
+                        elif guide:
+                            guides.append(guide.inner)
+                            guided = box
+                    if tag == "a":
+                        link = link if node.attr("href") is None else box
+                    elif tag == "pre":
+                        pre = pre or box
+                    node = node[0]
+                    continue
+            elif tag == "br":
                 gap = BLOCK if gap >= LINE else LINE
         node = node.next_sibling
 

@@ -18,6 +18,7 @@ class Screen:
         self._pages = self._shells = 0
 
     def objection(self, page: Page) -> str | None:
+        self._crawler.signals.send_catch_log(outcome.page_read, page=page)
         if kind := walls.wall(page):
             return kind
         if shells.is_shell(page):

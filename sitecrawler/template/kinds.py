@@ -36,7 +36,7 @@ class Contents:
     pairs: list[list[Pair]]
     taken: list[Claims]
     prices: list[Place]
-    """Where the pages print one with no label."""
+    """Where most pages print one with no label."""
 
     def field_sizes(self, entries: Place | None = None) -> list[list[int]]:
         """Of each page's fields. Beside a list only those count that stand as an item's would."""

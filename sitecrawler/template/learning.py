@@ -66,6 +66,8 @@ def learn_type(
         page_type.kind = "article"
     if page_type.kind != "article":
         template.body = None
+    typical = pages[:_TYPICAL]
+    page_type.signature = signature.narrowed(typical, list(map(page_type.skim, typical)))
     return page_type
 
 
@@ -98,7 +100,8 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     }
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
-    prices = [fact.place for fact, name in names.items() if name == "price" and fact not in stray]
+    usual = (fact for fact in names.keys() - stray if 2 * facts[fact].count(None) <= len(sample))
+    prices = [fact.place for fact in usual if names[fact] == "price"]
     contents = Contents(views[:_TYPICAL], pairs[:_TYPICAL], taken[:_TYPICAL], prices)
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}

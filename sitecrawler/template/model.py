@@ -37,6 +37,7 @@ class SiteModel:
         self.types = list(types)
         self._earlier_columns = list(columns)
         self._assigned: WeakKeyDictionary[Page, PageType] = WeakKeyDictionary()
+        self._likeness: WeakKeyDictionary[Page, dict[PageType, float]] = WeakKeyDictionary()
         self._read: WeakKeyDictionary[Page, dict[tuple[PageType, bool], list[Record]]] = WeakKeyDictionary()
 
     @property
@@ -59,7 +60,8 @@ class SiteModel:
         self, html: bytes | str, url: str | None = None, *, fetched: datetime | None = None
     ) -> Record:
         """The record of one page. Relative dates ("2 days ago") count back from `fetched`."""
-        check_columns(page := parse(html, url, fetched=fetched))
+        self.likeness(page := parse(html, url, fetched=fetched))
+        check_columns(page.brief)
         return self.record(page)
 
     def record(self, page: Page) -> Record:
@@ -94,12 +96,38 @@ class SiteModel:
 
     def fitting(self, page: Page) -> list[PageType]:
         """The types whose structure a page has, the likest first, but a later design before its earlier."""
-        weights = weights_of(page) if self.types else {}
-        likeness = {page_type: page_type.signature.likeness(weights) for page_type in self.types}
+        likeness = self.likeness(page)
         fitting = sorted((each for each in self.types if likeness[each] >= FITS), key=lambda t: -likeness[t])
         if fitting and (later := fitting[0].successor) and later in fitting:
             fitting.sort(key=lambda page_type: page_type is not later)
         return fitting
+
+    def likeness(self, page: Page) -> dict[PageType, float]:
+        """To each type. A page of a known type is only skimmed for this, as `page.brief` then shows."""
+        if list(self._likeness.get(page, ())) != self.types:
+            self._likeness[page] = self._compare_skims(page) or self._compare(page)
+        return self._likeness.get(page, {})
+
+    def _compare(self, page: Page) -> dict[PageType, float]:
+        return {page_type: page_type.signature.likeness(weights_of(page)) for page_type in self.types}
+
+    def _compare_skims(self, page: Page) -> dict[PageType, float] | None:
+        """Takes the page for one of the commonest type at such addresses, or else of the type that this shows.
+
+        A skim is believed only if the type that guided it comes out likest.
+        """
+        address = address_of(page.url) if len(self.types) > 1 else ""
+        guess = max(self.types, key=lambda each: (each.address == address, each.sample_size), default=None)
+        for _ in range(2 if guess else 0):
+            assert guess
+            likeness = self._compare(guess.skim(page))
+            if likeness[likest := max(likeness, key=likeness.__getitem__)] < FITS:
+                break
+            if likest is guess:
+                return likeness
+            guess = likest
+        page.forget_skim()
+        return None
 
     def suiting(self, page: Page) -> PageType | None:
         """A type that can read a page whose structure is not quite its own."""

@@ -50,14 +50,19 @@ class PageType:
         profile = self.card_profile if cards else self.profile
         return {profile.column(fact.name) for fact in self.template_of(cards).facts}
 
+    def skim(self, page: Page) -> Page:
+        """A list page is read whole, since its cards are both its noise and its content."""
+        return page if self.kind == "hub" or self.cards else page.skimmed(self.template.tree)
+
     def read_cards(self, page: Page) -> list[Record]:
         return self.cards.read(self.template.view(page)) if self.cards else []
 
     def record(self, page: Page, options: Options) -> Record:
         """With the fields named as the page names them; the profile puts them into their columns."""
+        whole, page = page, self.skim(page)
         view = self.template.view(page)
         title, fields = self.template.read(view, frozenset(options.delimiters))
-        if self.kind != "hub" and self.template.misses_its_fields(fields) and (hub := _as_hub(page)):
+        if self.kind != "hub" and self.template.misses_its_fields(fields) and (hub := _as_hub(whole)):
             return hub
         if self.kind == "article":
             record = read_article(page, self.template.clues(view, self.site_names), options.text_method)

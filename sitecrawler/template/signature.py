@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from sitecrawler.denoise.pattern_tree import marks_of
@@ -26,6 +27,7 @@ _CONSTANT = 0.8  # A feature with the same text on this share of its pages is na
 _STYLING = frozenset("a b i u s em strong span font sub sup small big code cite abbr mark".split())
 
 Weights = Mapping[str, float]
+_weights: WeakKeyDictionary[Page, Weights] = WeakKeyDictionary()
 
 
 class Features(NamedTuple):
@@ -37,7 +39,7 @@ class Features(NamedTuple):
     def of(cls, page: Page) -> "Features":
         texts = _texts_by_feature(page)
         checksums = {feature: crc32("".join(run).encode(errors="replace")) for feature, run in texts.items()}
-        return cls(_weigh(texts), checksums)
+        return cls(_weights.setdefault(page, _weigh(texts)), checksums)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +51,20 @@ class Signature:
         """From 0 to 1: how much of the core a page has, against what it lacks and what it adds."""
         novelty = sum([page[feature] for feature in sorted(page.keys() - self.seen)])
         whole = sum(self.core.values()) + _NOVELTY * novelty
-        return (
-            sum([weight for feature, weight in self.core.items() if feature in page]) / whole if whole else 1
-        )
+        shared = sum([weight for feature, weight in self.core.items() if feature in page])
+        return shared / whole if whole else 1
+
+    def narrowed(self, pages: Sequence[Page], skims: Sequence[Page]) -> "Signature":
+        """Without the features that lie deep in the noise, which a skim does not reach."""
+        whole, skimmed = (Counter(f for page in each for f in weights_of(page)) for each in (pages, skims))
+        core = {f: weight for f, weight in self.core.items() if skimmed[f] >= _CORE * whole[f]}
+        return Signature(core or self.core, self.seen)
 
 
 def weights_of(page: Page) -> Weights:
-    return _weigh(_texts_by_feature(page))
+    if page not in _weights:
+        _weights[page] = _weigh(_texts_by_feature(page))
+    return _weights[page]
 
 
 def group(pages: Sequence[Features]) -> list[tuple[Signature, list[int]]]:

@@ -75,8 +75,12 @@ def test_each_type_gets_a_full_sample_however_late_it_comes():
     assert all(100 <= page_type.sample_size <= 110 for page_type in model.types[:2])
 
 
-def test_held_pages_stay_within_their_bound(monkeypatch):
-    monkeypatch.setattr(sampling, "_MOST_BYTES", 10_000)
+@pytest.mark.parametrize(
+    "bounds", [{"_MOST_PARSED": 0, "_MOST_PACKED": 10_000}, {"_HEAVIEST_SAMPLE": 400_000}], ids=str
+)
+def test_held_pages_stay_within_their_bounds(monkeypatch, bounds):
+    for name, size in bounds.items():
+        monkeypatch.setattr(sampling, name, size)
     sampler = Sampler(SiteModel())
     most = max(sampler.held for _ in stream(sampler, map(product, range(60))))
     assert most < 25 and sampler.held == 0

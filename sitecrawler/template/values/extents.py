@@ -83,7 +83,7 @@ def _is_blank(view: View, label: Label, scope: Box) -> bool:
         return False
     if label.shape is not Shape.HEADING and blank.matches(_CONTROL):
         return True
-    holder = place.child_for(blank.tag, blank.attr("class") or "", blank.attr("id"))
+    holder = place.inner[blank.tag, blank.attr("class") or "", blank.attr("id")]
     return blank.tag in _HOLDERS and bool(holder and holder.marks)
 
 
