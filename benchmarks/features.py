@@ -54,19 +54,24 @@ def timed(work, *arguments):
     return time.process_time() - start, result
 
 
+def save(pages, folder):
+    """As a folder, and as a WARC file beside it."""
+    folder.mkdir()
+    with (warc := folder.with_suffix(".warc.gz")).open("wb") as file:
+        writer, headers = WARCWriter(file), StatusAndHeaders("200 OK", [], "HTTP/1.1")
+        headers.add_header("Content-Type", "text/html")
+        for url, html in with_urls(pages):
+            (folder / url.rpartition("/")[2]).write_bytes(html)
+            writer.write_record(
+                writer.create_warc_record(url, "response", BytesIO(html), http_headers=headers)
+            )
+    return {"a folder": folder, "a WARC file": warc}
+
+
 def crawls(sites, scratch):
     for name, pages in sites.items():
-        (folder := scratch / name).mkdir()
-        with (warc := scratch / f"{name}.warc.gz").open("wb") as file:
-            writer, headers = WARCWriter(file), StatusAndHeaders("200 OK", [], "HTTP/1.1")
-            headers.add_header("Content-Type", "text/html")
-            for url, html in with_urls(pages):
-                (folder / url.rpartition("/")[2]).write_bytes(html)
-                writer.write_record(
-                    writer.create_warc_record(url, "response", BytesIO(html), http_headers=headers)
-                )
         with Server(pages) as server:
-            starts = {"a folder": folder, "a WARC file": warc, "HTTP": f"{server.origin}/item/0.html"}
+            starts = save(pages, scratch / name) | {"HTTP": f"{server.origin}/item/0.html"}
             for way, start in starts.items():
                 cost = crawl(scratch, start)
                 rows = count_rows(scratch / "rows.jsonl")

@@ -21,7 +21,6 @@ ERROR = "sitecrawler/error"
 BUG = "error in sitecrawler (see the log)"
 
 phase_changed = object()  # A signal, so that the screen is drawn before learning blocks the event loop.
-page_read = object()  # A signal with the `page`, which the model may skim before anyone walks it whole.
 _closing: set[asyncio.Task[None]] = set()
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from turbohtml import Element
 
 from sitecrawler.denoise.roles import ROLES, roles_in
-from sitecrawler.page import Page
+from sitecrawler.page import Page, remembered
 from sitecrawler.record import Image, Record
 
 # "Next" alone may lead to another story, so it counts only where the address says "page".
@@ -58,6 +58,7 @@ class _Address:
     named: bool = False
 
 
+@remembered
 def find_part(page: Page) -> Part | None:
     """Which part of an article the page is, when its pager leads to its own address with other numbers."""
     if not page.url or not (pager := _pager(page, own := _address(page.url))):
@@ -87,7 +88,7 @@ def find_part(page: Page) -> Part | None:
 
 
 def _pager(page: Page, own: _Address) -> list[tuple[Element, re.Match[str]]]:
-    """The links that read like a pager's. Unless relative, they must repeat the words of the page's address."""
+    """The links that read like a pager's. Unless relative, they must repeat the address's words."""
     words = _WORD_OF_ADDRESS.findall(own.stem.split("/", 3)[-1])[-_WORDS_COMPARED:]
     alike = "".join(f'[href*="{word}"]' for word in words)
     return [

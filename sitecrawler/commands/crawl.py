@@ -12,11 +12,9 @@ from scrapy.commands import crawl
 
 from sitecrawler.extensions.terminal import printable
 from sitecrawler.outcome import InputError
+from sitecrawler.page import GC_THRESHOLD
 
 logger = logging.getLogger(__name__)
-
-# A page is thousands of objects that die together by reference count; Python's 700 scans each many times.
-GC_THRESHOLD = 50_000
 
 
 class Command(crawl.Command):

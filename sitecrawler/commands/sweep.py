@@ -12,8 +12,8 @@ from scrapy.exceptions import UsageError
 from scrapy.utils.conf import arglist_to_dict
 
 from sitecrawler import extras
-from sitecrawler.commands.crawl import GC_THRESHOLD
 from sitecrawler.outcome import InputError
+from sitecrawler.page import GC_THRESHOLD
 
 if TYPE_CHECKING:
     from sitecrawler.sweeps.job import Job

@@ -8,8 +8,8 @@ from scrapy.exceptions import UsageError
 
 from sitecrawler import extras
 from sitecrawler.commands import sweep
-from sitecrawler.commands.crawl import GC_THRESHOLD
 from sitecrawler.outcome import InputError
+from sitecrawler.page import GC_THRESHOLD
 
 
 class Command(ScrapyCommand):

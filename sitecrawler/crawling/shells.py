@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from sitecrawler.page import Page
+from sitecrawler.page import Page, remembered
 
 EMPTY = "empty until its scripts run"
 
@@ -16,6 +16,7 @@ _SCRIPT = "script:not([type*=json])"
 _PLACEHOLDER = re.compile(r"\{\{ ?[\w.$]{1,60} ?\}\}")
 
 
+@remembered
 def is_shell(page: Page) -> bool:
     """Whether the page has little text, a script, and a place that waits to be filled."""
     if _has_text(page.brief, _LITTLE_TEXT) or _has_text(page, _LITTLE_TEXT):

@@ -9,7 +9,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from sitecrawler.crawling import wall_words
-from sitecrawler.page import Box, Page, Text
+from sitecrawler.page import Box, Page, Text, remembered
 
 NOT_FOUND = "a 'not found' page"
 ERROR = "an error page"
@@ -42,6 +42,7 @@ _ITEM_LABELS = 2
 _ITEM_PRICES = (1, 2)  # More are those of other items, which a wall may recommend.
 
 
+@remembered
 def wall(page: Page) -> str | None:
     """The kind of wall that the page is, if it is one."""
     heading = page.document.find("h1")

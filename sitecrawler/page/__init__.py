@@ -2,12 +2,13 @@
 
 from sitecrawler.page.charset import decode
 from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text, join
-from sitecrawler.page.page import Page, PageRefused, parse
+from sitecrawler.page.page import GC_THRESHOLD, Page, PageRefused, parse, remembered
 from sitecrawler.page.walk import HEADINGS
 
 __all__ = [
     "BLOCK",
     "CELL",
+    "GC_THRESHOLD",
     "HEADINGS",
     "LINE",
     "SPACE",
@@ -19,4 +20,5 @@ __all__ = [
     "decode",
     "join",
     "parse",
+    "remembered",
 ]

@@ -1,10 +1,10 @@
 """A page, parsed once."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 import turbohtml
@@ -17,6 +17,10 @@ from sitecrawler.page.walk import Guide, flatten
 # like a browser, the parser goes 512 levels deep and sets what is deeper side by side.
 MOST_TAGS = 1_000_000
 MOST_CHARACTERS = 64_000_000
+# A page is thousands of objects that die together by reference count; Python's 700 scans each many times.
+GC_THRESHOLD = 50_000
+
+T = TypeVar("T")
 
 
 class PageRefused(ValueError):
@@ -37,6 +41,8 @@ class Page:
     """The text of the link that led here."""
     guide: Guide | None = None
     """In a skimmed page, what cuts the walk short."""
+    answers: dict[str, Any] = field(default_factory=dict, init=False)
+    """Those of the `remembered` functions."""
     _skim: "Page | None" = field(default=None, init=False)
 
     def __repr__(self) -> str:
@@ -60,8 +66,8 @@ class Page:
 
     def skimmed(self, guide: Guide) -> "Page":
         """The same page with only the opening of each part that the guide knows to be noise."""
-        if not self._skim or self._skim.guide is not guide:
-            self._skim = Page(self.html, self.url, self.fetched, self.anchor, guide)
+        if not self._skim or (self._skim.guide, self._skim.anchor) != (guide, self.anchor):
+            self._skim = replace(self, guide=guide)
             self._skim.document = self.document
         return self._skim
 
@@ -119,6 +125,19 @@ class Page:
     @cached_property
     def json_ld(self) -> list[Any]:
         return self.document.json_ld()
+
+
+def remembered(question: Callable[[Page], T]) -> Callable[[Page], T]:
+    """Asks once for each page. The answers can be had from another process, without parsing the page."""
+
+    @wraps(question)
+    def ask(page: Page) -> T:
+        if question.__name__ not in page.answers:
+            page.answers[question.__name__] = question(page)
+        answer: T = page.answers[question.__name__]
+        return answer
+
+    return ask
 
 
 def parse(

@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 
 from sitecrawler import outcome
 from sitecrawler.items import PageItem, Record
-from sitecrawler.page import Page, PageRefused
+from sitecrawler.page import PageRefused
 from sitecrawler.pipelines import repair_notes
 from sitecrawler.pipelines.job import Job
 from sitecrawler.pipelines.keeper import Keeper
@@ -64,7 +64,6 @@ class LearnPipeline:
     def from_crawler(cls, crawler: Crawler) -> Self:
         pipeline = cls(crawler)
         crawler.signals.connect(pipeline._spider_closed, signals.spider_closed)
-        crawler.signals.connect(pipeline._page_read, outcome.page_read)
         return pipeline
 
     def process_item(self, item: Any) -> Any:
@@ -106,9 +105,6 @@ class LearnPipeline:
         if not self._relearn:
             self._save_if_changed()
         self._tell_repairs()
-
-    def _page_read(self, page: Page) -> None:
-        self.model.likeness(page)
 
     def _known(self, url: str) -> Record | None:
         record = self._memory.last_record(url)

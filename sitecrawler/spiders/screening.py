@@ -1,10 +1,13 @@
 """Keeps walls and empty script shells out of the sample and the rows, wherever a page came from."""
 
+from functools import cached_property
+
 from scrapy.crawler import Crawler
 
 from sitecrawler import outcome
 from sitecrawler.crawling import shells, walls
 from sitecrawler.page import Page
+from sitecrawler.template import SiteModel
 
 # A few short pages look like shells on any site.
 _SHELL_SHARE = 1 / 3
@@ -17,8 +20,16 @@ class Screen:
         self._can_render = can_render
         self._pages = self._shells = 0
 
+    @cached_property
+    def model(self) -> SiteModel | None:
+        from sitecrawler.pipelines.learn import LearnPipeline  # It imports the spider.
+
+        learner = self._crawler.get_item_pipeline(LearnPipeline)
+        return learner.model if learner else None
+
     def objection(self, page: Page) -> str | None:
-        self._crawler.signals.send_catch_log(outcome.page_read, page=page)
+        if self.model:
+            self.model.likeness(page)  # This skims a page of a known type, so that nothing walks it whole.
         if kind := walls.wall(page):
             return kind
         if shells.is_shell(page):

@@ -29,6 +29,7 @@ from sitecrawler.rendering.launch import enable_rendering
 from sitecrawler.sites import Site
 from sitecrawler.sources.entries import Entry, Unusable
 from sitecrawler.sources.files import saved_entries
+from sitecrawler.sources.helpers import Helpers, Opened
 from sitecrawler.sources.url_lists import read_url_list
 from sitecrawler.spiders.failures import Cause, explain, explain_wall
 from sitecrawler.spiders.screening import Screen
@@ -40,6 +41,8 @@ class SiteSpider(Spider):
 
     name = "site"
     site = Site(name)
+    reads_ahead = True
+    """Whether other processes may read saved pages before their turn."""
     arguments: Arguments
     source: WebStart | Path
     starts: list[WebStart]
@@ -250,30 +253,40 @@ class SiteSpider(Spider):
 
     def _saved_pages(self) -> Iterator[PageItem]:
         stats = self.crawler.stats
-        for entry in self._entries:
+        opened: Iterator[Opened] = map(self._open, self._entries)
+        if self.reads_ahead and (model := self._screen.model):
+            cores = self.settings.getint("SITECRAWLER_CORES")
+            opened = Helpers(model, cores, cards=self.arguments.emit == "cards").ahead(opened)
+        for entry, page in opened:
             if stats.get_value(outcome.PAGES) == self.arguments.limit is not None:
                 stats.set_value(outcome.WAITING, entry.after + 1)
                 return
             stats.set_value(outcome.WAITING, entry.after)
-            if page := self._saved_page(entry):
+            if admitted := self._admit(entry.url, page):
                 stats.inc_value(outcome.PAGES)
-                yield PageItem(page)
+                yield PageItem(admitted)
 
-    def _saved_page(self, entry: Entry) -> Page | None:
-        url = entry.url
-        if not self.arguments.wants(url, unquote(url)):
-            return self._skip(links.UNWANTED, url)
+    def _open(self, entry: Entry) -> Opened:
+        """Counts nothing, since the crawl may end before the page's turn."""
+        if not self.arguments.wants(entry.url, unquote(entry.url)):
+            return entry, Unusable(links.UNWANTED)
         try:
             body, fetched, content_type = entry.read()
-            page = parse(decode(body, content_type, url), url, fetched=fetched)
+            return entry, parse(decode(body, content_type, entry.url), entry.url, fetched=fetched)
+        except Exception as error:
+            return entry, error
+
+    def _admit(self, url: str, page: Page | Exception) -> Page | None:
+        try:
+            if isinstance(page, Exception):
+                raise page
+            return self._skip(reason, url) if (reason := self._screen.objection(page)) else page
         except (Unusable, PageRefused) as error:
             self._lose(url, Cause(str(error), passing=isinstance(error, Unusable) and error.lost))
             return None
         except Exception:  # One page must not cost all those after it.
             self.logger.exception("Cannot read %s", url)
             return self._skip(outcome.BUG, url)
-        reason = self._screen.objection(page)
-        return self._skip(reason, url) if reason else page
 
     def _skip(self, reason: str, url: str) -> Page | None:
         outcome.skip(self.crawler, reason, urls.clean(url) or url)

@@ -10,11 +10,17 @@ from sitecrawler.template import Options
 
 _OWN = ("TRAP_PATIENCE", "OUTAGE_SECONDS", "RENDER_QUIET", "RENDER_TIMEOUT")
 _NUMBERS = (*(f"SITECRAWLER_{name}" for name in _OWN), "DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT")
-_COUNTS = ("CONCURRENT_REQUESTS", "DOWNLOAD_MAXSIZE", "DEPTH_LIMIT", "CLOSESPIDER_PAGECOUNT")
+_COUNTS = (
+    "CONCURRENT_REQUESTS",
+    "DOWNLOAD_MAXSIZE",
+    "DEPTH_LIMIT",
+    "CLOSESPIDER_PAGECOUNT",
+    "SITECRAWLER_CORES",
+)
 # The kind and the least value of each.
 _RANGES = (
     dict.fromkeys(_NUMBERS, (float, 0))
-    | dict.fromkeys(_COUNTS, (int, 0))
+    | dict.fromkeys((*_COUNTS, "SITECRAWLER_CORES"), (int, 0))
     | {"CONCURRENT_REQUESTS_PER_DOMAIN": (int, 1)}  # With 0, Scrapy waits for ever.
 )
 

@@ -22,6 +22,8 @@ from sitecrawler.template.repair.profile import Profile
 from sitecrawler.template.signature import FITS, Features, Signature, group, weights_of
 
 ODD_PAGES = 10  # Fewer teach less than a related type knows.
+Readings = dict[tuple[PageType, bool], list[Record]]
+"""A page's rows, by the type that read them and whether as cards."""
 
 
 class ModelError(Exception):
@@ -38,7 +40,7 @@ class SiteModel:
         self._earlier_columns = list(columns)
         self._assigned: WeakKeyDictionary[Page, PageType] = WeakKeyDictionary()
         self._likeness: WeakKeyDictionary[Page, dict[PageType, float]] = WeakKeyDictionary()
-        self._read: WeakKeyDictionary[Page, dict[tuple[PageType, bool], list[Record]]] = WeakKeyDictionary()
+        self._read: WeakKeyDictionary[Page, Readings] = WeakKeyDictionary()
 
     @property
     def columns(self) -> list[str]:
@@ -60,9 +62,7 @@ class SiteModel:
         self, html: bytes | str, url: str | None = None, *, fetched: datetime | None = None
     ) -> Record:
         """The record of one page. Relative dates ("2 days ago") count back from `fetched`."""
-        self.likeness(page := parse(html, url, fetched=fetched))
-        check_columns(page.brief)
-        return self.record(page)
+        return self.record(parse(html, url, fetched=fetched))
 
     def record(self, page: Page) -> Record:
         page_type = self._type_for(page)
@@ -72,18 +72,26 @@ class SiteModel:
 
     def cards(self, page: Page) -> list[Record]:
         """A record for each repeated card or table row of a list page."""
-        page_type = self._type_for(page)
+        page_type = self._type_for(page, cards=True)
         records = self.read(page, page_type, cards=True)
         self.forget([page])
         return [page_type.card_profile.apply(record, page) for record in records]
 
     def read(self, page: Page, page_type: PageType, *, cards: bool = False) -> list[Record]:
-        """What a type reads in a page. It is remembered, so that checking a page costs no second reading."""
+        """What a type reads in a page. It is remembered, so that checking a page costs no second reading.
+
+        Raises PageRefused for a page with too many columns.
+        """
         read = self._read.setdefault(page, {})
         if (page_type, cards) not in read:
+            check_columns(page_type.skim(page), cards=cards)
             rows = page_type.read_cards(page) if cards else [page_type.record(page, self.options)]
             read[page_type, cards] = rows
         return read[page_type, cards]
+
+    def recall(self, page: Page, likeness: dict[PageType, float], rows: Readings) -> None:
+        """Takes over what a copy of the model has found in a page."""
+        self._likeness[page], self._read[page] = likeness, rows
 
     def forget(self, pages: Iterable[Page]) -> None:
         for page in pages:
@@ -112,7 +120,7 @@ class SiteModel:
         return {page_type: page_type.signature.likeness(weights_of(page)) for page_type in self.types}
 
     def _compare_skims(self, page: Page) -> dict[PageType, float] | None:
-        """Takes the page for one of the commonest type at such addresses, or else of the type that this shows.
+        """Skims the page as the commonest type at such addresses, then as the type that this shows.
 
         A skim is believed only if the type that guided it comes out likest.
         """
@@ -178,11 +186,12 @@ class SiteModel:
         self._earlier_columns = [name for name in self._earlier_columns if name not in dropped]
         return sorted(dropped)
 
-    def _type_for(self, page: Page) -> PageType:
+    def _type_for(self, page: Page, cards: bool = False) -> PageType:
         """A page like none in the model is read alone, with the labels that the model knows."""
-        return (
-            self.type_of(page) or self.suiting(page) or self.learned([page], group([Features.of(page)])[0][0])
-        )
+        if known := self.type_of(page):
+            return known
+        check_columns(page, cards=cards)
+        return self.suiting(page) or self.learned([page], group([Features.of(page)])[0][0])
 
     def to_json(self) -> str:
         data = {"version": VERSION, "columns": self.columns, "types": list(map(self._dump, self.types))}

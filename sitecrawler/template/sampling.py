@@ -61,12 +61,10 @@ class Sampler:
         """
         if page in self._is_readable:
             return False
-        self._model.likeness(page)
-        check_columns(page.brief, cards=self.watch.cards)
-        if self.watch.passes(page):
+        if self.watch.passes(page) and (page_type := self._model.type_of(page)):
+            self.watch.fields_read(page, page_type)
             return False
-        if page.brief is not page:
-            check_columns(page, cards=self.watch.cards)
+        check_columns(page, cards=self.watch.cards)
         self._held.append(entry := Held(page))
         self._parsed += entry.weight
         self._weight_to_next_look -= entry.weight

@@ -9,12 +9,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from sitecrawler.denoise.pattern_tree import marks_of
 from sitecrawler.denoise.sample import FEWEST_PAGES
-from sitecrawler.page import Page
+from sitecrawler.page import Page, remembered
 
 FITS = 0.55
 """The likeness that makes a page one of a type."""
@@ -27,7 +26,6 @@ _CONSTANT = 0.8  # A feature with the same text on this share of its pages is na
 _STYLING = frozenset("a b i u s em strong span font sub sup small big code cite abbr mark".split())
 
 Weights = Mapping[str, float]
-_weights: WeakKeyDictionary[Page, Weights] = WeakKeyDictionary()
 
 
 class Features(NamedTuple):
@@ -39,7 +37,7 @@ class Features(NamedTuple):
     def of(cls, page: Page) -> "Features":
         texts = _texts_by_feature(page)
         checksums = {feature: crc32("".join(run).encode(errors="replace")) for feature, run in texts.items()}
-        return cls(_weights.setdefault(page, _weigh(texts)), checksums)
+        return cls(page.answers.setdefault(weights_of.__name__, _weigh(texts)), checksums)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +59,9 @@ class Signature:
         return Signature(core or self.core, self.seen)
 
 
+@remembered
 def weights_of(page: Page) -> Weights:
-    if page not in _weights:
-        _weights[page] = _weigh(_texts_by_feature(page))
-    return _weights[page]
+    return _weigh(_texts_by_feature(page))
 
 
 def group(pages: Sequence[Features]) -> list[tuple[Signature, list[int]]]:
