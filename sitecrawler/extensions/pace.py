@@ -51,6 +51,9 @@ class Pace:
             self._crawl_delays[site] = delay
             outcome.note(self._crawler, f"robots.txt of {site} asks for {delay:g} s between requests.")
             self._crawler.signals.connect(self._keep_crawl_delay, signals.request_reached_downloader)
+            # From the answer on: that request was sent before its connection was made, and arrived later.
+            if slot := self._slot(request):
+                slot.lastseen = max(slot.lastseen, time.monotonic())
 
     def _keep_crawl_delay(self, request: Request) -> None:
         delay = self._crawl_delays and self._crawl_delays.get(urls.site_of(request.url))
