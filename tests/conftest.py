@@ -1,5 +1,11 @@
 import pytest
+from hypothesis import HealthCheck, settings
 
+# The same examples on every run, and no verdict on the machine's speed.
+settings.register_profile(
+    "repeatable", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
 pytest.register_assert_rewrite("tests.e2e.harness")
 
 from tests.e2e.harness import Project, Server  # noqa: E402

@@ -39,7 +39,7 @@ records = st.builds(
     metadata=st.dictionaries(texts, lists, max_size=1),
 )
 tables = st.lists(records, min_size=1, max_size=3)
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=60)
 
 
 def export(exporter_class, records):

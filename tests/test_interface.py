@@ -67,7 +67,7 @@ def test_the_interface_imports_neither_scrapy_nor_jax():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60)
 @given(st.binary(max_size=200))
 def test_any_bytes_give_a_record(body):
     assert sitecrawler.extract(body, "http://a.test/").url == "http://a.test/"

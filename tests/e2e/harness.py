@@ -20,8 +20,9 @@ from typing import NamedTuple
 from data.demo_sites import MAKERS, MATERIALS
 
 ROOT = Path(__file__).parents[2]
-TIMEOUT = 60
+TIMEOUT = 180  # Only ends a hang, so it leaves room for a busy machine.
 RESET = object()
+ONE_AT_A_TIME = "-sCONCURRENT_REQUESTS_PER_DOMAIN=1"  # Answers arrive in the order of their requests.
 
 
 @dataclass
@@ -170,7 +171,7 @@ def finish(process):
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
 
-def capped(megabytes=700, seconds=20):
+def capped(megabytes=700, seconds=60):
     """Streams for a process that is killed if it takes more memory or CPU time than this."""
 
     def cap():

@@ -6,7 +6,12 @@ import pytest
 
 from tests.e2e.harness import Reply, catalogue, hub, item, item_paths, redirect
 
-SECRETS = {"SHOP_TOKEN": "t0ken-7731", "SHOP_SESSION": "s3ssion-5510", "GATE_PASSWORD": "p@ss/w:rd#9042"}
+# Each has a word that no port, hash or escaping can make or hide.
+SECRETS = {
+    "SHOP_TOKEN": "t0ken-quince",
+    "SHOP_SESSION": "s3ssion-medlar",
+    "GATE_PASSWORD": "p@ss/w:rd#damson",
+}
 SITE = """
 [sites.shop]
 url = "%s"
@@ -28,10 +33,7 @@ def basic(user):
 
 def assert_no_secret(project, said):
     files = b"".join(path.read_bytes() for path in project.folder.rglob("*") if path.is_file())
-    assert not [secret for secret in ("7731", "5510", "9042") if f"-{secret}" in said or f"#{secret}" in said]
-    assert not [
-        secret for secret in (*SECRETS.values(), "%239042") if secret.encode() in files + said.encode()
-    ]
+    assert not [word for word in (b"quince", b"medlar", b"damson") if word in files + said.encode()]
 
 
 def test_a_named_sites_headers_and_cookies_go_to_it_alone(project, serve):
@@ -47,11 +49,11 @@ def test_a_named_sites_headers_and_cookies_go_to_it_alone(project, serve):
     result = project.run("crawl", "shop", "-L", "DEBUG", "-O", project.folder / "out.jsonl")
     assert project.row_paths() == item_paths(6)
     assert {(hit.headers["X-Api-Key"], hit.headers["User-Agent"]) for hit in site.hits} == {
-        ("Key t0ken-7731", "Tinmouth")
+        ("Key t0ken-quince", "Tinmouth")
     }
     cookies = {hit.path: hit.headers["Cookie"] for hit in site.hits}
-    assert cookies["/"] == "session=s3ssion-5510; region=north"
-    assert cookies["/item/5"] == "session=s3ssion-5510; region=south"
+    assert cookies["/"] == "session=s3ssion-medlar; region=north"
+    assert cookies["/item/5"] == "session=s3ssion-medlar; region=south"
     assert "/account/logout" not in site.paths
     [robots] = other.hits
     assert not {"X-Api-Key", "Cookie"} & set(robots.headers)
@@ -67,7 +69,7 @@ def test_a_site_that_the_start_redirects_to_is_sent_no_secret(project, serve):
     url = site.url.replace("//", "//ann:${GATE_PASSWORD}@")
     said = project.crawl(url, headers="X-Api-Key: ${SHOP_TOKEN}", cookies="Cookie: a=1; b=${SHOP_SESSION}")
     sent = site.hits[-1].headers
-    assert (sent["Authorization"], sent["Cookie"]) == (basic("ann"), "a=1; b=s3ssion-5510")
+    assert (sent["Authorization"], sent["Cookie"]) == (basic("ann"), "a=1; b=s3ssion-medlar")
     assert not {name for hit in moved.hits for name in hit.headers} & {"X-Api-Key", "Cookie", "Authorization"}
     assert "headers, cookies and password were not sent" in said
 

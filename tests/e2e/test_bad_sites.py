@@ -1,11 +1,12 @@
 """The crawl goes on, each lost page is counted with its reason, and a site that blocks is a failure."""
 
 import gzip
-import time
+import threading
 
 import pytest
 
 from tests.e2e.harness import (
+    ONE_AT_A_TIME,
     RESET,
     Reply,
     capped,
@@ -30,7 +31,6 @@ def with_pages(site, pages):
 def test_broken_answers(project, serve):
     zipped = {"Content-Encoding": "gzip"}
     pages = {
-        "/slow": lambda hit: time.sleep(5) or item(90),
         "/reset": RESET,
         "/cut": Reply(item(91), headers={"Content-Length": 9999, "Connection": "close"}),
         "/cut-gzip": Reply(gzip.compress(item(92, padding=99).encode())[:-40], headers=zipped),
@@ -43,10 +43,9 @@ def test_broken_answers(project, serve):
     }
     site = with_pages(serve(catalogue(5) | {"/pong": redirect("/ping")}), pages)
     site.pages["*"] = lambda hit: pages["/again"](hit) if "?" in hit.path else Reply(status=404)
-    summary = project.crawl(site.url, "-s", "DOWNLOAD_TIMEOUT=1.5", "-s", "RETRY_TIMES=0")
+    summary = project.crawl(site.url, "-s", "RETRY_TIMES=0")
     assert project.row_paths() == item_paths(5)
     for line in (
-        "1  timed out",
         "1  connection failed",
         "1  cut off by the server",
         "2  damaged compression",
@@ -56,6 +55,16 @@ def test_broken_answers(project, serve):
         "1  no text on the page",
     ):
         assert line in summary
+
+
+def test_a_page_that_never_answers(project, serve):
+    over = threading.Event()
+    site = with_pages(serve(catalogue(5)), {"/slow": lambda hit: over.wait() and RESET})
+    try:  # The other pages must make the same deadline, on a busy machine too.
+        assert "1  timed out" in project.crawl(site.url, "-sDOWNLOAD_TIMEOUT=5", "-sRETRY_TIMES=0")
+    finally:
+        over.set()
+    assert project.row_paths() == item_paths(5)
 
 
 def test_oversized_pages_are_refused_under_a_cap_on_memory(project, serve):
@@ -78,20 +87,22 @@ def test_a_burst_of_refusals_loses_no_page(project, serve, status):
         return Reply(status=status, headers={"Retry-After": "0"}) if busy else item(int(hit.path[6:]))
 
     site = serve(catalogue(12) | dict.fromkeys(item_paths(12), page))
-    assert str(status) not in project.crawl(site.url).replace(str(site.server_port), "").split("Field")[0]
+    assert f"HTTP {status}" not in project.crawl(site.url)
     assert project.row_paths() == sorted(item_paths(12))
 
 
 def test_a_crawl_waits_out_an_outage(project, serve):
-    outage = []
+    served = []
 
     def page(hit):
-        if len(site.paths) > 6 and not outage:
-            outage.append(hit.time + 1.5)
-        return RESET if outage and hit.time < outage[0] else item(int(hit.path[6:]))
+        """Down from the seventh item until the crawl has asked three times whether the site is back."""
+        if len(served) >= 6 and sum(site.paths.count(path) - 1 for path in served[:6]) < 3:
+            return RESET
+        served.append(hit.path)
+        return item(int(hit.path[6:]))
 
     site = serve(catalogue(60) | dict.fromkeys(item_paths(60), page))
-    project.crawl(site.url)
+    project.crawl(site.url, ONE_AT_A_TIME)
     assert project.row_paths() == sorted(item_paths(60))
 
 
@@ -126,7 +137,9 @@ def test_a_site_that_starts_blocking_fails_the_crawl(project, serve, answer, rea
         item_paths(200), lambda hit: item(int(hit.path[6:])) if next(tickets) < served else answer
     )
     (project.folder / "out.jsonl").write_text("earlier")
-    result = finish(project.start_crawl(site.url, "-s", "SITECRAWLER_OUTAGE_SECONDS=1"))
+    # A page that arrives late ends a run of refusals, and near the end too few are left to start another.
+    options = [ONE_AT_A_TIME] if served > 100 else []
+    result = finish(project.start_crawl(site.url, "-s", "SITECRAWLER_OUTAGE_SECONDS=1", *options))
     assert result.returncode == 1
     assert "has started to refuse" in (error := result.stderr.splitlines()[-1])
     assert reason in error

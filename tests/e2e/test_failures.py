@@ -68,7 +68,10 @@ def test_an_unwritable_feed_is_refused_before_the_crawl(project, serve, earlier,
     assert site.hits == []
 
 
-def test_a_feed_that_runs_out_of_space(project, earlier):
+def test_a_feed_that_runs_out_of_space(project, earlier, monkeypatch):
+    # Python would cache bytecode that the limit has cut short, and break every later import of it.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 

@@ -4,11 +4,11 @@ import os
 import pty
 import ssl
 import sys
+import threading
 from base64 import b64encode
 from contextlib import suppress
 from datetime import datetime
 from ipaddress import ip_address
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -16,10 +16,23 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.e2e.harness import Reply, catalogue, finish, hub, item, item_paths, save_pages
+from tests.e2e.harness import (
+    ONE_AT_A_TIME,
+    TIMEOUT,
+    Reply,
+    catalogue,
+    finish,
+    hub,
+    item,
+    item_paths,
+    save_pages,
+    wait_until,
+)
 
-# A request reaches the server a little after it is sent, and on a busy machine not always equally late.
-SLACK = 0.3
+
+def keeps_pace(hits, delay):
+    """Counted from robots.txt: a busy server notes a request late, which shortens the gap to the next."""
+    return all(hit.time - hits[0].time >= number * delay for number, hit in enumerate(hits))
 
 
 def test_robots_txt_and_its_crawl_delay_are_obeyed(project, serve):
@@ -27,7 +40,7 @@ def test_robots_txt_and_its_crawl_delay_are_obeyed(project, serve):
     site = serve(catalogue(4) | {"/robots.txt": rules})
     summary = project.crawl(site.url, throttle=True, emit="all")
     assert sorted(site.paths) == ["/", *item_paths(3)]
-    assert all(later.time - hit.time > 1 - SLACK for hit, later in pairwise(site.hits))
+    assert keeps_pace(site.hits, 1)
     assert "1  forbidden by robots.txt" in summary
     assert all(hit.headers["User-Agent"].startswith("sitecrawler/") for hit in site.hits)
     assert {hit.headers["Referer"] for hit in site.hits if "/item/" in hit.path} == {site.url}
@@ -52,7 +65,7 @@ def test_a_site_has_one_pace_with_and_without_www(project, serve):
     proxy = shop_on_two_hosts(serve, "User-agent: *\nCrawl-delay: 0.6")
     project.crawl("http://shop.test/", proxy=proxy.origin, throttle=True)
     assert project.row_paths() == item_paths(4)
-    assert all(later.time - hit.time > 0.6 - SLACK for hit, later in pairwise(proxy.hits))
+    assert keeps_pace(proxy.hits, 0.6)
 
 
 def test_a_robots_txt_that_fails_for_a_moment_loses_no_pages(project, serve):
@@ -66,7 +79,7 @@ def test_a_robots_txt_that_fails_for_a_moment_loses_no_pages(project, serve):
 def test_retry_after_pauses_the_whole_crawl(project, serve, status):
     site, answers = serve(catalogue(5)), [item(0), Reply(status=status, headers={"Retry-After": "2"})]
     site.pages["/item/0"] = lambda hit: answers.pop()
-    project.crawl(site.url, "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1", throttle=status == 429)
+    project.crawl(site.url, ONE_AT_A_TIME, throttle=status == 429)
     refused = [hit.path for hit in site.hits].index("/item/0")
     assert site.hits[refused + 1].time - site.hits[refused].time >= 2
     assert project.row_paths() == item_paths(5)
@@ -79,7 +92,7 @@ def test_a_site_that_sends_us_away_fails_the_crawl_and_loses_no_rows(project, se
         item_paths(30), lambda hit: away if len(site.paths) > 11 else item(len(site.paths))
     )
     (project.folder / "out.jsonl").write_text("earlier")
-    result = finish(project.start_crawl(site.url, "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1"))
+    result = finish(project.start_crawl(site.url, ONE_AT_A_TIME))
     assert result.returncode == 1
     assert "pause of 86400 s" in result.stderr
     assert len(site.paths) == 12
@@ -121,19 +134,23 @@ def test_certificates_are_verified(project, serve, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_crawl_listens_on_no_port(project, serve):
-    site, own = serve(catalogue(5)), []
+    own, seen = {}, threading.Event()
+    site = serve(catalogue(5) | {"/robots.txt": lambda hit: seen.wait(TIMEOUT) and ""})
 
-    def look(hit):
-        sockets = {path.readlink().name for path in Path(f"/proc/{process.pid}/fd").iterdir()}
-        tables = "".join(path.read_text() for path in Path("/proc/net").glob("tcp*"))
-        lines = [line.split() for line in tables.splitlines()]
-        own.extend(line[3] for line in lines if f"socket:[{line[9]}]" in sockets)
-        return ""
+    def look():
+        """The tables repeat and skip lines while other programs open sockets."""
+        with suppress(FileNotFoundError):  # A file was closed meanwhile.
+            sockets = {path.readlink().name for path in Path(f"/proc/{process.pid}/fd").iterdir()}
+            tables = "".join(path.read_text() for path in Path("/proc/net").glob("tcp*"))
+            lines = [line.split() for line in tables.splitlines()]
+            own.update({line[9]: line[3] for line in lines if f"socket:[{line[9]}]" in sockets})
+        return own
 
-    site.pages["/robots.txt"] = look
     process = project.start_crawl(site.url)
+    wait_until(lambda: site.hits and look())
+    seen.set()
     assert finish(process).returncode == 0
-    assert own == ["01"]  # One established connection; a listening socket would be 0A.
+    assert list(own.values()) == ["01"]  # One established connection; a listening socket would be 0A.
 
 
 def test_a_password_in_the_address_is_sent_but_never_written(project, serve):

@@ -75,9 +75,11 @@ def test_fields_and_links_that_scripts_draw(project, serve, monkeypatch):
 @needs_chromium
 def test_a_script_that_never_ends_costs_only_its_page(project, serve):
     site = serve(catalogue(4) | {"/robots.txt": "User-agent: *\nDisallow: /count"})
-    site.pages["/item/2"] += '<script>fetch("/count")</script>'
+    site.pages["/"] = hub(*item_paths(3))
+    # The endless page comes late, and the time allows for Chromium's start on a busy machine.
+    site.pages["/item/2"] += '<script>fetch("/count")</script><a href="/item/3">Next</a>'
     site.pages["/item/3"] += "<script>for (;;);</script>"
-    summary = project.crawl(site.url, "-s", "SITECRAWLER_RENDER_TIMEOUT=8", render="true")
+    summary = project.crawl(site.url, "-s", "SITECRAWLER_RENDER_TIMEOUT=20", render="true")
     assert project.row_paths() == item_paths(3)
     assert "1  its scripts did not finish in time" in summary
     assert "/count in vain (forbidden by robots.txt)" in summary

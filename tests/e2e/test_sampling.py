@@ -48,21 +48,23 @@ def test_a_stopped_crawl_writes_the_pages_it_has(project, serve, signals):
         return item(int(hit.path.rpartition("/")[2]), padding=LARGE)
 
     site.pages |= dict.fromkeys(item_paths(200), seventy_then_silence)
-    process = project.start_crawl(
-        site.url, "-L", "INFO", *([] if signals else ["-sCLOSESPIDER_PAGECOUNT=60"])
-    )
+    log, options = project.folder / "log", [] if signals else ["-sCLOSESPIDER_PAGECOUNT=60"]
+    with log.open("w") as file:  # Reading lines from a pipe would keep what follows them from `finish`.
+        process = project.start_crawl(site.url, "-L", "INFO", *options, streams={"stderr": file})
     try:
         for number in signals:
             wait_until(lambda: len(site.paths) == 75)  # Each of the four connections has been answered.
             process.send_signal(number)
-            next(line for line in process.stderr if "Received SIG" in line)
+            wait_until(lambda: b"Received SIG" in log.read_bytes())
         result = finish(process)
         fetched = sorted(served)
     finally:
         over.set()
-    assert result.returncode == 0, result.stderr
+    said = log.read_text(encoding="utf-8")
+    assert result.returncode == 0, said
     assert project.row_paths() == fetched
-    assert "Stopped early" in result.stderr
+    assert "Stopped early" in said
+    assert said.count("Received SIG") == len(signals)
 
 
 def test_the_model_is_reused_and_relearned_on_request(project, serve):

@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import closing
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
@@ -20,8 +19,9 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if "proxy" not 
 
 @pytest.fixture
 def scrapyd(tmp_path):
-    with closing(socket.create_server(("127.0.0.1", 0))) as free:
+    with socket.create_server(("127.0.0.1", 0)) as free, socket.create_connection(free.getsockname()):
         port = free.getsockname()[1]
+        free.accept()[0].close()  # In TIME_WAIT, the port is given to no other test while Scrapyd starts.
     (tmp_path / "scrapyd.conf").write_text(
         f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.1\n"
     )
@@ -46,7 +46,9 @@ def call(url, /, **form):
 
 def test_the_project_deploys_and_runs(scrapyd, serve, tmp_path):
     checkout = tmp_path / "checkout"  # Building an egg leaves files behind.
-    shutil.copytree(ROOT / "sitecrawler", checkout / "sitecrawler", ignore=shutil.ignore_patterns("*.pyc"))
+    shutil.copytree(
+        ROOT / "sitecrawler", checkout / "sitecrawler", ignore=shutil.ignore_patterns("__pycache__")
+    )
     for name in PACKED:
         shutil.copy(ROOT / name, checkout)
     with (checkout / "scrapy.cfg").open("a") as config:

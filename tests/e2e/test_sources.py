@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from email.message import EmailMessage
 from io import BytesIO
+from uuid import NAMESPACE_URL, uuid5
 
 import brotli
 import pytest
@@ -27,17 +28,18 @@ def expected(count):
 def write_zip(path, files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(path, "w", method) as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, method)  # With a fixed date.
     return path
 
 
 def record(path, body, *headers, status="200 OK", kind="text/html", zipped=True):
     head = "\r\n".join([f"HTTP/1.1 {status}", f"Content-Type: {kind}", *headers, "", ""])
     payload = head.encode() + (body.encode() if isinstance(body, str) else body)
-    writer, date = WARCWriter(file := BytesIO(), gzip=zipped), {"WARC-Date": "2021-03-10T12:00:00Z"}
+    writer = WARCWriter(file := BytesIO(), gzip=zipped)
+    fixed = {"WARC-Date": "2021-03-10T12:00:00Z", "WARC-Record-ID": f"<{uuid5(NAMESPACE_URL, path).urn}>"}
     writer.write_record(
         writer.create_warc_record(
-            SHOP + path, "response", BytesIO(payload), len(payload), warc_headers_dict=date
+            SHOP + path, "response", BytesIO(payload), len(payload), warc_headers_dict=fixed
         )
     )
     return file.getvalue()
@@ -52,12 +54,13 @@ def saved_by_people():
     single_file["Snapshot-Content-Location"] = f"{SHOP}/item/4"
     single_file.add_related(item(4), subtype="html", cte="quoted-printable")
     single_file.add_related(item(98), subtype="html")
+    single_file.set_boundary("----part")  # Random otherwise, and the tests of damage need the same bytes.
     return {
         "店 a/Thing 0.HTM": item(0).encode("utf-16"),
         "店 a/Thing 0_files/frame.html": item(99).encode(),
         "bare": item(1).replace("><", ">\r\n<").encode("utf-8-sig"),
         "2.html": item(2).encode("utf-16-le"),
-        "3.html.gz": gzip.compress(item(3).encode()),
+        "3.html.gz": gzip.compress(item(3).encode(), mtime=0),
         "4.mhtml": single_file.as_bytes(),
         "5.html": item(5).encode("utf-16-be"),
         "__MACOSX/._2.html": b"\0\5\x16",

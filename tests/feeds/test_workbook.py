@@ -63,7 +63,7 @@ def test_what_a_workbook_cannot_hold_does_not_lose_the_row():
 texts = st.text("aZ9书😀=+-'\"<>&|\\,; \n\t\u2028", min_size=1)
 
 
-@settings(max_examples=15, derandomize=True, deadline=None, database=None)
+@settings(max_examples=15)
 @given(fields=st.dictionaries(texts, texts, max_size=4))
 def test_any_labels_and_values_read_back(fields):
     assert rows(export(Record("u", fields=fields)).active) == [{"url": "u", **fields, "page_type": "detail"}]

@@ -3,6 +3,7 @@
 import gzip
 import random
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -50,7 +51,7 @@ def test_damaged_files(tmp_path, name):
     assert found > ROUNDS / 10
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, mtime=0)])
 def test_damaged_sitemaps(pack):
     entries = b"".join(b"<url><loc>https://shop.example/%d?a&amp;b</loc></url>" % n for n in range(9))
     found = [read_sitemap(body)[0] for body in damaged(pack(b"<urlset>" + entries + b"</urlset>"))]
