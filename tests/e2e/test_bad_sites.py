@@ -1,6 +1,7 @@
 """The crawl goes on, each lost page is counted with its reason, and a site that blocks is a failure."""
 
 import gzip
+import html
 import threading
 
 import pytest
@@ -152,6 +153,21 @@ def test_a_members_area_is_not_a_block(project, serve):
     site = with_pages(serve(catalogue(5)), {f"/members/{n}": Reply(status=403) for n in range(60)})
     assert "60  HTTP 403" in project.crawl(site.url)
     assert project.row_paths() == item_paths(5)
+
+
+def test_a_flaw_in_a_sitemap_costs_no_other_entry(project, serve):
+    pages = {f"/view?kind=jug&id={number}": item(number) for number in range(8)}
+    site = serve(pages | {"/": "<p>Welcome"})
+    flaws = ["a\vb", "&#11;", "a<br>b", "under < 5", "a</p>", "", "", ""]
+    entries = "".join(
+        f"<url><title>{flaw}</title><loc>{site.origin}{html.escape(path)}</loc></url>"
+        for path, flaw in zip(pages, flaws, strict=True)
+    )
+    text = f"<urlset>{entries}</urlset>".encode()
+    # Written in two goes, and with a wrong checksum.
+    site.pages["/sitemap.xml"] = gzip.compress(text[:-99]) + gzip.compress(text[-99:])[:-8] + bytes(8)
+    project.crawl(site.url, deny="/$")
+    assert project.row_paths() == sorted(site.paths[1:]) == list(pages)
 
 
 def test_broken_sitemaps_give_what_they_can(project, serve):
