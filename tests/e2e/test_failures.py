@@ -46,6 +46,7 @@ def test_an_unreachable_site(project, earlier):
     [
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "forbidden by robots.txt"),
         ({"/robots.txt": Reply(status=500)}, "robots.txt answers HTTP 500"),
+        ({"/robots.txt": Reply("#", headers={"Content-Encoding": "gzip"})}, "robots.txt cannot be read"),
         ({"/": Reply(status=403)}, "HTTP 403"),
         ({"/": hub(*(f"/gone/{n}" for n in range(20)))}, "No rows from 1 page"),
     ],

@@ -1,5 +1,6 @@
 """What a site and its user can count on under the default settings."""
 
+import codecs
 import os
 import pty
 import ssl
@@ -16,6 +17,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from sitecrawler.middlewares.robots import MAX_RULES_LENGTH
 from tests.e2e.harness import (
     ONE_AT_A_TIME,
     TIMEOUT,
@@ -52,6 +54,38 @@ def test_robots_txt_in_any_charset_forbids_what_it_names(project, serve, charset
     site = serve(catalogue(5) | {"/robots.txt": rules.encode(charset)})
     project.crawl(site.url)
     assert sorted(site.paths) == ["/", *item_paths(4)]
+
+
+@pytest.mark.parametrize(
+    ("agent", "ours", "theirs"),
+    [
+        ("sitecrawler/0.1", "*", "Site"),
+        ("sitecrawler/0.1", "SiteCrawler/0.1 (a crawler)", "*"),
+        ("Mozilla/5.0 (compatible; acmebot/1.0)", "acmebot", "Mozilla"),
+        ("acmebot (built on Scrapy)", "*", "Scrapy"),
+    ],
+)
+def test_a_group_is_ours_by_the_whole_product_token(project, serve, agent, ours, theirs):
+    rules = f"User-agent: {theirs}\rDisallow: /item/0\r\rUser-agent: {ours}\rDisallow: /item/4\r"
+    site = serve(catalogue(5) | {"/robots.txt": rules})
+    project.crawl(site.url, f"-sUSER_AGENT={agent}")
+    assert sorted(site.paths) == ["/", *item_paths(4)]
+
+
+def test_a_byte_order_mark_before_another_charset_hides_no_group(project, serve):
+    rules = "User-agent: *\nDisallow: /item/4\n# Règles générées à côté\n"
+    site = serve(catalogue(5) | {"/robots.txt": codecs.BOM_UTF8 + rules.encode("cp1252")})
+    project.crawl(site.url)
+    assert sorted(site.paths) == ["/", *item_paths(4)]
+
+
+def test_robots_txt_has_a_size_limit_of_its_own(project, serve):
+    rules = "#" * 500 * 1024 + "\nUser-agent: *\nDisallow: /item/4\n"
+    cut = rules.ljust(MAX_RULES_LENGTH - len("\nDisallow: /")) + "\nDisallow: /basket\n"
+    for text, limit in [(rules, 10_000), (cut + "Disallow: /item/0\n", 0)]:
+        site = serve(catalogue(5) | {"/robots.txt": text})
+        project.crawl(site.url, f"-sDOWNLOAD_MAXSIZE={limit}")
+        assert sorted(site.paths) == ["/", *item_paths(4)]
 
 
 def shop_on_two_hosts(serve, rules):
