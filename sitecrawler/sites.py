@@ -8,10 +8,10 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import closest_scrapy_cfg
+from w3lib.encoding import html_to_unicode
 
 from sitecrawler.crawling.arguments import NAMES, Arguments, refuse_unknown
 from sitecrawler.outcome import InputError
-from sitecrawler.page import decode
 from sitecrawler.template.overrides import Overrides, Pin
 
 SWEEP_KEYS = ("schedule", "timezone", "feeds")  # Read and checked by sweeps/job.py.
@@ -46,7 +46,7 @@ def data_dir(settings: BaseSettings) -> Path:
 
 def read_sites(path: Path) -> dict[str, Site]:
     try:
-        text = decode(path.read_bytes())
+        text = _read_text(path)
         document = tomllib.loads(text)
         refuse_unknown(document, ["sites"], "table")
         tables = _table(document, "sites")
@@ -63,6 +63,15 @@ def read_sites(path: Path) -> dict[str, Site]:
         except (InputError, ValueError) as error:
             raise InputError(f"{path}, [sites.{name}]: {error}") from None
     return sites
+
+
+def _read_text(path: Path) -> str:
+    """UTF-8, or what a byte order mark says. A few names are too little to guess a charset from."""
+    _, text = html_to_unicode("text/plain; charset=utf-8", path.read_bytes())
+    if "\ufffd" in text:
+        line = text.partition("\ufffd")[0].count("\n") + 1
+        raise InputError(f"line {line} is in another charset. Save the file as UTF-8.")
+    return text
 
 
 def _hint(text: str, error: Exception) -> str:

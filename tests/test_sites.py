@@ -18,6 +18,13 @@ def test_the_file_as_editors_save_it(tmp_path, charset):
     assert (overrides.rename, overrides.drop) == ({"作者": "author"}, ("ISBN",))
 
 
+@pytest.mark.parametrize(("name", "charset"), [("价格", "gbk"), ("Größe", "cp1252")])
+def test_another_charset_is_not_guessed(tmp_path, name, charset):
+    (tmp_path / "sites.toml").write_text(SITE + f'rename = {{ Price = "{name}" }}', encoding=charset)
+    with pytest.raises(InputError, match=r"line 3 is in another charset\. Save the file as UTF-8"):
+        read_sites(tmp_path / "sites.toml")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
