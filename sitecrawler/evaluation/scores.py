@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d*)(\.\d+)?(E[+-]\d\d
 _DIGITS = re.compile(r"\d+")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _SERIAL_DATE = re.compile(r"\d{5}([.,]\d+)?")
+_AS_TYPED = str.maketrans("‘’“”‐–—−", "''\"\"----")
 
 
 @dataclass
@@ -110,8 +111,10 @@ def _row_key(text: str) -> str:
 
 
 def _comparable(text: str) -> str:
-    """Without what a spreadsheet or a keyboard changes unasked: spacing, width, and 12.50 to 12.5."""
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    """Without what a spreadsheet or a keyboard changes unasked: spacing, width, quotes, 12.50 to 12.5."""
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_AS_TYPED).split())
+    if text.lower() in {"true", "false"}:
+        return text.lower()
     if _NUMBER.fullmatch(text):
         plain = format(Decimal(text.replace(",", "")), "f")
         return plain.rstrip("0").rstrip(".") if "." in plain else plain

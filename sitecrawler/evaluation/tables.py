@@ -26,7 +26,9 @@ def read_table(path: Path, key: str) -> list[Row]:
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise ValueError("it is a workbook; save the sheet as CSV")
         text = decode(content)
-        if (first := text.lstrip()[:1]) in ("[", "{"):
+        if not (first := text.lstrip()[:1]):
+            raise ValueError("it is empty")
+        if first in "[{" or path.suffix.lower() in {".json", ".jsonl"}:
             rows = list(map(_flat, _json_records(text)))
         elif first == "<":
             rows = [_flat(_xml_value(item)) for item in ElementTree.fromstring(text.lstrip())]

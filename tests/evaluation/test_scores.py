@@ -29,6 +29,17 @@ def test_checked_rows_as_people_save_them(tmp_path, text, charset):
     assert (total.right, total.extracted, total.checked) == (2, 2, 2)
 
 
+def test_what_a_spreadsheet_corrects_unasked_is_no_mistake(tmp_path):
+    feed = [{"url": "1", "Name": 'Bob\'s "Jug" - tall', "Offset": "-14.0", "Stocked": "true"}]
+    text = "url,Name,Offset,Stocked\n1,Bob’s “Jug” – tall,−14,TRUE"
+    assert scored(tmp_path / "checked", text, feed=feed).total.right == 3
+
+
+def test_a_broken_json_file_is_not_taken_for_csv(tmp_path):
+    with pytest.raises(InputError, match="line 1 column 1"):
+        scored(tmp_path / "checked.json", '// Checked in May\n[{"url": "1"}]')
+
+
 def test_a_missing_row_costs_recall_and_an_unwanted_value_precision(tmp_path):
     result = scored(tmp_path / "checked", "url,Price,Code\nhttps://s.example/1,,7\nhttps://s.example/2,3,\n")
     assert (result.total.right, result.total.extracted, result.total.checked) == (0, 2, 2)
@@ -42,6 +53,7 @@ def test_a_missing_row_costs_recall_and_an_unwanted_value_precision(tmp_path):
         ("url,Price\nhttps://s.example/1,12,50", "line 2 has more cells"),
         ("url,Price\nhttps://s.example/9,1", "none of the checked rows"),
         ("url,Price\nhttps://s.example/1,1\nhttps://s.example/1,2", "Several rows"),
+        ("\r\n", "it is empty"),
         ("PK\x03\x04", "save the sheet as CSV"),
     ],
 )
