@@ -2,9 +2,9 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, compress, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,6 +14,7 @@ from sitecrawler.extensions.terminal import width
 
 # Excel's limits. A cell's length is in UTF-16 units.
 CELL_LENGTH = 32_767
+_SURE_TO_FIT = CELL_LENGTH // 2  # A character is one unit or two.
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 
@@ -33,7 +34,8 @@ class _Column:
     widths: list[int] = field(default_factory=list)
 
     def measure(self, text: str) -> None:
-        self.parts = max(self.parts, len(_pieces(text)))
+        if len(text) > _SURE_TO_FIT:
+            self.parts = max(self.parts, len(_pieces(text)))
         if len(self.widths) < _MEASURED_CELLS:
             self.widths.append(width(text[:WIDEST]))
 
@@ -77,23 +79,16 @@ def _write_sheet(book: Any, columns: list[_Column], rows: Rows, count: int) -> N
     sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{SHEET_ROWS}"})
     if headers:
         sheet.autofilter(0, 0, count, len(headers) - 1)
+    starts = [0, *accumulate(column.parts for column in columns)]
     for number, row in enumerate(rows, 1):
-        for place, piece in _cells(columns, row):
-            sheet.write_string(number, place, piece, plain)
-
-
-def _cells(columns: list[_Column], row: Sequence[str]) -> Iterator[tuple[int, str]]:
-    place = 0
-    for column, text in zip(columns, row, strict=True):
-        if text:
-            yield from enumerate(_pieces(text), place)
-        place += column.parts
+        for start, text in compress(zip(starts, row, strict=False), row):
+            for place, piece in enumerate(_pieces(text), start):
+                sheet.write_string(number, place, piece, plain)
 
 
 def _pieces(text: str) -> list[str]:
-    units = text.encode("utf-16-le", "replace")  # Half a character, from a page's JSON, cannot be written.
-    text = units.decode("utf-16-le")
-    if len(units) <= 2 * CELL_LENGTH:
+    text = text.encode(errors="replace").decode()  # Half a character, from a page's JSON, cannot be written.
+    if len(text) <= _SURE_TO_FIT or (units := len(text.encode("utf-16-le")) // 2) <= CELL_LENGTH:
         return [text]
-    size = CELL_LENGTH if len(units) == 2 * len(text) else CELL_LENGTH // 2
+    size = CELL_LENGTH if units == len(text) else _SURE_TO_FIT
     return [text[start : start + size] for start in range(0, len(text), size)]
