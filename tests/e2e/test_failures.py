@@ -46,6 +46,7 @@ def test_an_unreachable_site(project, earlier):
     [
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "forbidden by robots.txt"),
         ({"/robots.txt": Reply(status=500)}, "robots.txt answers HTTP 500"),
+        ({"/robots.txt": Reply("#", headers={"Content-Encoding": "gzip"})}, "robots.txt cannot be read"),
         ({"/": Reply(status=403)}, "HTTP 403"),
         ({"/": hub(*(f"/gone/{n}" for n in range(20)))}, "No rows from 1 page"),
     ],
@@ -68,7 +69,10 @@ def test_an_unwritable_feed_is_refused_before_the_crawl(project, serve, earlier,
     assert site.hits == []
 
 
-def test_a_feed_that_runs_out_of_space(project, earlier):
+def test_a_feed_that_runs_out_of_space(project, earlier, monkeypatch):
+    # Python would cache bytecode that the limit has cut short, and break every later import of it.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 
