@@ -6,7 +6,7 @@ If that is refused too, it is the crawler that is refused.
 
 import asyncio
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from typing import Self
 
@@ -23,9 +23,9 @@ from sitecrawler.middlewares.noise import page_of
 from sitecrawler.page import Page
 from sitecrawler.spiders.failures import SENT_AWAY, Cause, Lost, explain, explain_wall
 
-# A run that is checked at once, and one that is checked if the crawl ends on it.
 LONG_RUN = 10
-CLOSING_RUN = 3
+# So many refusals among a crawl's last answers are checked too. They may have overtaken slower pages.
+CLOSING_REFUSALS, LAST_ANSWERS = 3, 12
 # A cache may go on serving earlier pages. This many captchas or 429s in a row need no check.
 PLAIN_RUN = 30
 # How long a site may be busy or unreachable, and the longest wait before it is asked again.
@@ -43,6 +43,7 @@ class BlockingMiddleware:
         self._stock: set[int] = set()
         self._runs: Counter[str] = Counter()
         self._plain_runs: Counter[str] = Counter()
+        self._were_refused: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=LAST_ANSWERS))
         self._check: asyncio.Task[None] | None = None
         self._is_blocked = False
 
@@ -63,6 +64,7 @@ class BlockingMiddleware:
         if (site := urls.site_of(url)) not in self._served:
             self._served[site] = deque(maxlen=2 * copies.MOST_ADDRESSES)
         self._served[site].append((url, hash(page.html) if page else 0))
+        self._were_refused[site].append(False)
         self._runs.pop(site, None)
         self._plain_runs.pop(site, None)
 
@@ -73,6 +75,7 @@ class BlockingMiddleware:
     def refused(self, url: str, cause: Cause) -> None:
         if not cause.refusal or (site := urls.site_of(url)) not in self._served:
             return
+        self._were_refused[site].append(True)
         self._runs[site] += 1
         self._plain_runs[site] += cause.reason in {walls.BLOCKED, "HTTP 429"}
         if self._plain_runs[site] >= PLAIN_RUN:
@@ -81,7 +84,9 @@ class BlockingMiddleware:
             self._check = asyncio.create_task(self._check_site(site))
 
     def _idle(self) -> None:
-        site = next((site for site, run in self._runs.items() if run >= CLOSING_RUN), None)
+        site = next(
+            (site for site, last in self._were_refused.items() if sum(last) >= CLOSING_REFUSALS), None
+        )
         if site and not (self._check or self._is_blocked):
             self._check = asyncio.create_task(self._check_site(site))
         if self._check:
@@ -104,6 +109,7 @@ class BlockingMiddleware:
                 self._give_up(site, cause)
         finally:
             self._check = None
+            self._were_refused.pop(site, None)
             self._runs.pop(site, None)
 
     async def _ask(self, url: str) -> Cause | None:

@@ -1,13 +1,16 @@
 """Crawls one site, or reads its saved pages, and yields each page to the pipelines."""
 
+import asyncio
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Generator, Iterator
+from contextlib import closing, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy import Request, Spider, signals
+from scrapy.core.engine import EngineState
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.robotstxt import RobotParser
@@ -85,8 +88,11 @@ class SiteSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         if not self.starts:
-            for item in self._saved_pages():
-                yield item
+            with closing(self._saved_pages()) as pages:
+                for page in pages:
+                    await self._saved(page)
+                    if self.crawler.engine.state not in (EngineState.STARTING, EngineState.RUNNING):
+                        break
             return
         get = self.settings.getint
         first, *others = self.starts
@@ -148,7 +154,8 @@ class SiteSpider(Spider):
             outcome.warn(self.crawler, f"The site's headers, cookies and password were not sent to {url}")
         if (site := urls.site_of(url)) not in self._mapped_sites:
             self._mapped_sites.add(site)
-            if not sum(self.plan.add_sitemap(named, url) for named in self._named_sitemaps.pop(site, ())):
+            named, robots = self._named_sitemaps.pop(site, ()), urljoin(url, "/robots.txt")
+            if not sum(self.plan.add_sitemap(address, robots) for address in named):
                 self.plan.add_sitemap("/sitemap.xml", url)
 
     def _count_page(self) -> None:
@@ -211,7 +218,8 @@ class SiteSpider(Spider):
     def _parse_sitemap(self, response: Response) -> Iterator[Request]:
         pages, sitemaps = read_sitemap(response.body)
         for address in pages:
-            self.plan.add_page(address)
+            with suppress(ValueError):  # The standard wants whole addresses, but some sites list paths.
+                self.plan.add_page(address if "://" in address else urljoin(response.url, address))
         for address in sitemaps:
             self.plan.add_sitemap(address, response.url)
         return self._after_sitemap()
@@ -251,7 +259,11 @@ class SiteSpider(Spider):
         yield from map(self._request, plan.due_links())
         self.crawler.stats.set_value(outcome.WAITING, plan.waiting)
 
-    def _saved_pages(self) -> Iterator[PageItem]:
+    async def _saved(self, page: Page) -> None:
+        """Not yielded: such items overtake a released sample, and the engine idles after the last."""
+        await asyncio.shield(self.crawler.engine.scraper.start_itemproc_async(PageItem(page), response=None))
+
+    def _saved_pages(self) -> Generator[Page, None, None]:
         stats = self.crawler.stats
         opened: Iterator[Opened] = map(self._open, self._entries)
         if self.reads_ahead and (model := self._screen.model):
@@ -264,7 +276,7 @@ class SiteSpider(Spider):
             stats.set_value(outcome.WAITING, entry.after)
             if admitted := self._admit(entry.url, page):
                 stats.inc_value(outcome.PAGES)
-                yield PageItem(admitted)
+                yield admitted
 
     def _open(self, entry: Entry) -> Opened:
         """Counts nothing, since the crawl may end before the page's turn."""

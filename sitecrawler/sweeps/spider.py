@@ -72,10 +72,7 @@ class SweepSpider(SiteSpider):
         """The whole sweep runs here, so that one page is finished before the next is begun."""
         try:
             async for output in super().start():
-                if isinstance(output, PageItem):
-                    await self._saved(output.page)
-                else:
-                    self._ask([output])
+                self._ask([output])
             while self.starts and self._errands.queue and not self._has_failed():
                 await self._step(self._errands.queue.popleft())
             pages = self.crawler.stats.get_value(outcome.PAGES, 0)

@@ -82,12 +82,15 @@ class SiteModel:
 
         Raises PageRefused for a page with too many columns.
         """
-        read = self._read.setdefault(page, {})
-        if (page_type, cards) not in read:
+        if (page_type, cards) not in self._read.get(page, ()):
             check_columns(page_type.skim(page), cards=cards)
-            rows = page_type.read_cards(page) if cards else [page_type.record(page, self.options)]
-            read[page_type, cards] = rows
-        return read[page_type, cards]
+            self._read_admitted(page, page_type, cards)
+        return self._read[page][page_type, cards]
+
+    def _read_admitted(self, page: Page, page_type: PageType, cards: bool = False) -> list[Record]:
+        rows = page_type.read_cards(page) if cards else [page_type.record(page, self.options)]
+        self._read.setdefault(page, {})[page_type, cards] = rows
+        return rows
 
     def recall(self, page: Page, likeness: dict[PageType, float], rows: Readings) -> None:
         """Takes over what a copy of the model has found in a page."""
@@ -155,7 +158,7 @@ class SiteModel:
             return None
         self.add(page_type := self.learned(pages, signature), pages)
         if page_type.kind != "hub":
-            records = (self.read(page, page_type)[0] for page in pages)
+            records = (self._read_admitted(page, page_type)[0] for page in pages)
             page_type.profile.measure([record for record in records if record.page_type != "hub"])
         return page_type
 

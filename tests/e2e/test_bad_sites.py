@@ -3,6 +3,7 @@
 import gzip
 import html
 import threading
+import time
 
 import pytest
 
@@ -134,13 +135,15 @@ def test_walls_served_as_pages_reach_neither_the_model_nor_the_rows(project, ser
 def test_a_site_that_starts_blocking_fails_the_crawl(project, serve, answer, reason, served):
     tickets = iter(range(10_000))
     site = serve(catalogue(200) | {"/login": LOGIN})
-    site.pages |= dict.fromkeys(
-        item_paths(200), lambda hit: item(int(hit.path[6:])) if next(tickets) < served else answer
-    )
+
+    def page(hit):
+        ticket = next(tickets)
+        time.sleep(0.3 * (ticket == served - 1))  # The refusals overtake the last page.
+        return item(int(hit.path[6:])) if ticket < served else answer
+
+    site.pages |= dict.fromkeys(item_paths(200), page)
     (project.folder / "out.jsonl").write_text("earlier")
-    # A page that arrives late ends a run of refusals, and near the end too few are left to start another.
-    options = [ONE_AT_A_TIME] if served > 100 else []
-    result = finish(project.start_crawl(site.url, "-s", "SITECRAWLER_OUTAGE_SECONDS=1", *options))
+    result = finish(project.start_crawl(site.url, "-s", "SITECRAWLER_OUTAGE_SECONDS=1"))
     assert result.returncode == 1
     assert "has started to refuse" in (error := result.stderr.splitlines()[-1])
     assert reason in error

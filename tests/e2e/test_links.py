@@ -205,6 +205,18 @@ def test_a_sitemap_on_another_host_is_counted_and_the_usual_place_is_tried(proje
     assert (project.row_paths(), other.hits) == (["/", *item_paths(5)], [])
 
 
+def test_relative_addresses_of_and_in_a_sitemap(project, serve):
+    entries = "".join(f"<url><loc>{path}</loc></url>" for path in item_paths(5))
+    pages = {
+        "/a/b": hub("/item/0"),
+        "/robots.txt": "Sitemap: map.xml",
+        "/map.xml": f"<urlset>{entries}</urlset>",
+    }
+    site = serve(catalogue(5) | pages)
+    project.crawl(f"{site.origin}/a/b")
+    assert project.row_paths() == item_paths(5)
+
+
 def test_a_start_page_that_forwards_to_another_site_says_where(project, serve):
     other = serve({})
     site = serve({"/": f'<meta http-equiv="refresh" content="0; url={other.url}">'})
