@@ -1,12 +1,18 @@
 """Sites that change, and the store as the tests read it."""
 
 import json
+import threading
 import zlib
+from contextlib import contextmanager
+from datetime import date
 
 from scrapy.settings import Settings
 
 from sitecrawler.sweeps.store import Store
 from tests.e2e.harness import Project, Reply, finish, item, wait_until
+
+# Its next turn is months away, so none can come during a test.
+YEARLY = f"0 3 1 {(date.today().month + 5) % 12 + 1} *"
 
 
 class Sweeper(Project):
@@ -85,6 +91,30 @@ class Cluster:
     @property
     def logs(self):
         return "".join(path.read_text() for path in self.project.folder.glob("worker*/log"))
+
+
+@contextmanager
+def stalling(site, when):
+    """The requests that `when` picks get no answer until the block ends. Gives the event of the first."""
+    pages, reached, released = site.pages, threading.Event(), threading.Event()
+
+    def reply(hit):
+        if when(hit):
+            reached.set()
+            released.wait()
+        page = pages.get(hit.path, Reply(status=404))
+        return page(hit) if callable(page) else page
+
+    site.pages = {"*": reply}
+    try:
+        yield reached
+    finally:
+        site.pages = pages
+        released.set()
+
+
+def at(path):
+    return lambda hit: hit.path == path
 
 
 def path_of(url):

@@ -28,9 +28,13 @@ def what_is_missing():
     return ", ".join(name for name, found in needs.items() if not found)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+@contextmanager
+def reserved_port():
+    """No other test is given it meanwhile. A server can still listen on it, and until then it refuses."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 @contextmanager
@@ -43,27 +47,24 @@ def running(command, stop=signal.SIGTERM, **options):
 
 
 @contextmanager
-def redis_server():
+def redis_server(*options):
     """Gives its URL, without a database number."""
-    port = free_port()
 
     def is_up():
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with tempfile.TemporaryDirectory() as folder, running(command, cwd=folder):
-        wait_until(is_up)
-        yield f"redis://127.0.0.1:{port}"
+    with reserved_port() as port, tempfile.TemporaryDirectory() as folder:
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", *options]
+        with running(command, cwd=folder):
+            wait_until(is_up)
+            yield f"redis://127.0.0.1:{port}"
 
 
 @contextmanager
 def postgres_server():
     """Gives a function that makes a new database and returns its URL."""
     import psycopg
-
-    programs, port = postgres_programs(), free_port()
-    origin = f"postgresql://sweeper@127.0.0.1:{port}"
 
     def is_up():
         try:
@@ -77,7 +78,8 @@ def postgres_server():
             connection.execute(f'CREATE DATABASE "{name}"')
         return f"{origin}/{name}"
 
-    with tempfile.TemporaryDirectory() as folder:
+    with reserved_port() as port, tempfile.TemporaryDirectory() as folder:
+        programs, origin = postgres_programs(), f"postgresql://sweeper@127.0.0.1:{port}"
         options = {"cwd": folder, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, "nobody")

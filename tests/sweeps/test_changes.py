@@ -46,9 +46,9 @@ def test_new_changed_and_removed_pages_and_the_export_of_each_sweep(project, ser
 
 
 def test_what_does_not_count_as_a_change(project, serve):
-    dice = random.Random(1)
-
     def rotating(number):
+        dice = random.Random(number)  # Its own, since requests come in any order.
+
         def page(hit):
             others = "".join(f'<li><a href="/item/{n}">Thing {n}</a>' for n in dice.sample(range(40), 4))
             stamp = json.dumps({"@type": "Product", "served": dice.random()})
@@ -57,8 +57,9 @@ def test_what_does_not_count_as_a_change(project, serve):
 
         return page
 
-    adverts = serve(shelves(40) | {f"/item/{number}": rotating(number) for number in range(40)})
-    renamed = serve(adverts.pages)
+    adverts, renamed = (
+        serve(shelves(40) | {f"/item/{number}": rotating(number) for number in range(40)}) for _ in range(2)
+    )
     plain = serve({path: with_etag(body) for path, body in shelves(20).items()})
     plain.pages |= {
         f"/item/{n}": plain.pages["/item/0"] for n in range(10, 20)

@@ -7,10 +7,8 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-from tests.e2e.harness import ROOT, Reply, finish, read_rows, wait_until
-from tests.sweeps.kit import shelves
-
-YEARLY = "0 3 1 1 *"
+from tests.e2e.harness import ROOT, TIMEOUT, Reply, finish, read_rows, wait_until
+from tests.sweeps.kit import YEARLY, at, shelves, stalling
 
 
 def age(project, site, days):
@@ -20,7 +18,7 @@ def age(project, site, days):
 
 
 def test_sites_run_side_by_side_and_one_failure_stops_no_other(project, serve):
-    together = threading.Barrier(2, timeout=30)
+    together = threading.Barrier(2, timeout=TIMEOUT)
 
     def home(hit):
         together.wait()
@@ -72,14 +70,13 @@ def test_due_and_watch_catch_up_once(project, serve):
 
 
 def test_two_sweeps_of_a_site_never_overlap(project, serve):
-    release = threading.Event()
-    site = serve(shelves(12) | {"/": lambda hit: release.wait(60) and shelves(12)["/"]})
+    site = serve(shelves(12))
     project.name_sites(shop={"url": site, "schedule": YEARLY})
-    first = project.start_sweep()
-    wait_until(lambda: site.paths)
-    by_hand, by_cron = project.start_sweep(), project.start_sweep("--due")
-    by_hand, by_cron = finish(by_hand), finish(by_cron)
-    release.set()
+    with stalling(site, at("/")) as reached:
+        first = project.start_sweep()
+        assert reached.wait(TIMEOUT)
+        by_hand, by_cron = project.start_sweep(), project.start_sweep("--due")
+        by_hand, by_cron = finish(by_hand), finish(by_cron)
     assert (by_hand.returncode, by_hand.stderr) == (1, "Error: shop is already being swept.\n")
     assert (by_cron.returncode, by_cron.stderr) == (0, "")
     assert finish(first).returncode == 0

@@ -4,16 +4,15 @@ import random
 import resource
 import signal
 import sqlite3
-import subprocess
 import time
 from contextlib import closing
 from functools import partial
 
 import pytest
 
-from tests.e2e.harness import finish, item, read_rows, redirect, wait_until
+from tests.e2e.harness import TIMEOUT, finish, item, read_rows, redirect, wait_until
 from tests.e2e.test_stories import part_of
-from tests.sweeps.kit import Sweeper, shelf, shelves
+from tests.sweeps.kit import Sweeper, shelf, shelves, stalling
 
 KILLS = 20
 
@@ -46,33 +45,40 @@ def test_twenty_kills_at_random_moments_lose_and_double_nothing(project, serve):
     for each in (calm, project):
         each.name_sites(shop={"url": site, "feeds": "shop.csv"})
     calm.sweep()
-    total = len(site.paths)
+    total = len(set(site.paths))
     site.hits.clear()
 
-    def has_come(moment, process, asked):
-        if not moment:
-            return (project.data / "store.sqlite").exists()
-        is_under_way = len(site.hits) > asked and len(set(site.paths)) >= moment
-        return is_under_way or process.poll() is not None
+    def is_past(count, hit=None):
+        return len(set(site.paths)) >= count
 
-    # The first kill falls as the store is made, and two extra ones as the sweep is stored and exported.
-    moments = [0, *sorted(dice.sample(range(1, total - 60), KILLS - 1)), total, total]
-    killed = 0
-    for moment in moments:
-        if moment == total and project.last("shop").delivery == "done":
-            break
-        asked = len(site.hits)
-        process = project.start_sweep(stdout=subprocess.DEVNULL)
-        wait_until(partial(has_come, moment, process, asked))
-        time.sleep(dice.uniform(0, 0.3 if moment == total else 0.02))
+    def has_asked_for_all(process, asked):
+        return (len(site.hits) > asked and is_past(total)) or process.poll() is not None
+
+    def kill(process, within):
+        time.sleep(dice.uniform(0, within))
         process.kill()  # The command alone: its child must go with it, and close the pipe.
         result = finish(process)
         assert "Traceback" not in result.stderr
-        killed += result.returncode == -signal.SIGKILL
+        return result.returncode
+
+    # The site stalls at each moment, so the sweep cannot outrun its kill. The first meets a new store.
+    for moment in [0, *sorted(dice.sample(range(1, total - 60), KILLS - 1))]:
+        with stalling(site, partial(is_past, moment)) as reached:
+            process = project.start_sweep()
+            if moment:
+                assert reached.wait(TIMEOUT)
+            else:
+                wait_until((project.data / "store.sqlite").exists)
+            assert kill(process, within=0.005) == -signal.SIGKILL
+    # Two more are aimed at the storing and the export. Wherever they fall, the result must be the same.
+    for _ in range(2):
+        if project.last("shop").status == "unfinished":
+            asked, process = len(site.hits), project.start_sweep()
+            wait_until(partial(has_asked_for_all, process, asked))
+            kill(process, within=0.3)
     if project.last("shop").delivery != "done":
         project.sweep()
     [sweep] = project.sweeps("shop")
-    assert killed >= KILLS
     assert sweep.status == "complete"
     assert project.records("shop") == calm.records("shop")
     assert project.changes("shop") == calm.changes("shop")
@@ -89,10 +95,14 @@ def test_an_interrupted_resweep_changes_nothing_until_it_is_resumed(project, ser
     site.pages |= {f"/item/{n}": item(n, fields={"Weight": f"{n} kg"}) for n in range(60)}
     del site.pages["/item/5"]
     site.hits.clear()
-    process = project.start_sweep("-s", "DOWNLOAD_DELAY=0.02")
-    wait_until(lambda: len(site.paths) > 30)
-    process.send_signal(signal.SIGINT)
-    assert finish(process).returncode == 130
+    heed_ctrl_c = partial(
+        signal.signal, signal.SIGINT, signal.SIG_DFL
+    )  # A shell's background job ignores it.
+    with stalling(site, lambda hit: len(site.paths) > 50) as reached:  # Some pages are committed by then.
+        process = project.start_sweep(preexec_fn=heed_ctrl_c)
+        assert reached.wait(TIMEOUT)
+        process.send_signal(signal.SIGINT)
+        assert finish(process).returncode == 130
     assert (project.last("shop").status, project.changes("shop")) == ("unfinished", [])
     assert (project.data / "shop.csv").read_bytes() == feed
 
@@ -103,7 +113,10 @@ def test_an_interrupted_resweep_changes_nothing_until_it_is_resumed(project, ser
 
 
 @pytest.mark.parametrize("room", [20_000, 400_000])
-def test_a_full_disk_is_a_clear_error_and_leaves_the_store_whole(project, serve, room):
+def test_a_full_disk_is_a_clear_error_and_leaves_the_store_whole(project, serve, monkeypatch, room):
+    # Python 3.11 would keep a .pyc that the limit cut short, and every later import of it would fail.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 

@@ -1,5 +1,8 @@
 """A re-sweep does, and stores, only what the changes need."""
 
+import sqlite3
+import time
+from contextlib import closing
 from email.utils import formatdate
 
 from tests.e2e.harness import Reply, item, redirect
@@ -16,20 +19,27 @@ def with_date(body):
     )
 
 
+def packed_size(project):
+    """Of the store. The file's own depends on the order in which the sites' processes wrote and closed it."""
+    with closing(sqlite3.connect(project.data / "store.sqlite")) as connection:
+        assert connection.execute("PRAGMA freelist_count").fetchall() == [(0,)]
+        connection.execute("VACUUM")
+        return len(connection.serialize())
+
+
 def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve):
     pages = shelves(120)
     tagged = serve({path: with_etag(body) for path, body in pages.items()})
     dated = serve({path: with_date(body) for path, body in shelves(20).items()})
     silent = serve(shelves(20))
     # Its date cannot tell two edits within one second apart.
-    hasty = serve(
-        shelves(20) | {"/item/1": Reply(item(1), headers={"Last-Modified": formatdate(2e9, usegmt=True)})}
-    )
+    tomorrow = formatdate(time.time() + 86400, usegmt=True)
+    hasty = serve(shelves(20) | {"/item/1": Reply(item(1), headers={"Last-Modified": tomorrow})})
     dated.pages |= {"/shelf/0": shelf("/offer", "/item/0"), "/offer": redirect("/item/1")}
     hasty.pages |= {"/shelf/1": shelf("/staff", "/item/10"), "/staff": Reply(status=403)}
     project.name_sites(tagged=tagged, dated=dated, silent=silent, hasty=hasty)
     project.sweep()
-    size = (project.data / "store.sqlite").stat().st_size
+    size = packed_size(project)
 
     tagged.pages["/item/7"] = with_etag(item(7, '<a href="/item/500">More</a>', {"Weight": "1 t"}))
     tagged.pages["/item/500"] = item(500)
@@ -56,7 +66,7 @@ def test_unchanged_pages_are_not_read_and_their_links_still_count(project, serve
 
     project.sweep()
     assert project.last("tagged").unchanged == len(tagged.pages)
-    assert (project.data / "store.sqlite").stat().st_size < 1.1 * size
+    assert packed_size(project) < 1.1 * size
     with project.store() as store:
         assert len(store.model_versions("silent")) == 1
 

@@ -3,17 +3,15 @@
 import json
 import os
 import signal
-import threading
-import time
 from base64 import b64decode
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from tests.e2e.harness import Reply, finish, read_rows, wait_until
+from tests.e2e.harness import TIMEOUT, Reply, finish, read_rows, wait_until
 from tests.sweeps import servers
-from tests.sweeps.kit import Cluster, Sweeper, shelves, with_etag
+from tests.sweeps.kit import YEARLY, Cluster, Sweeper, at, shelves, stalling, with_etag
 
 _numbers = count()
 
@@ -22,7 +20,7 @@ _numbers = count()
 def services():
     if missing := servers.what_is_missing():
         (pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip)(f"Needs {missing}")
-    with servers.redis_server() as redis, servers.postgres_server() as new_database:
+    with servers.redis_server("--databases", 64) as redis, servers.postgres_server() as new_database:
         yield redis, new_database
 
 
@@ -36,7 +34,6 @@ def cluster(project, services):
 
 
 def test_twenty_sites_on_two_workers_one_killed_give_the_records_of_one_machine(project, serve, cluster):
-    stuck, release = threading.Event(), threading.Event()
     sites = {f"site{number}": serve(shelves(12 + number)) for number in range(20)}
     sites["site0"].pages = {path: with_etag(body) for path, body in shelves(130).items()}
     (folder := project.folder / "alone").mkdir()
@@ -45,20 +42,18 @@ def test_twenty_sites_on_two_workers_one_killed_give_the_records_of_one_machine(
         each.name_sites(**sites | {"site0": {"url": sites["site0"], "feeds": "first.csv"}})
     alone.sweep()
 
-    def hang(hit):
-        stuck.set()
-        release.wait(60)
-        return reply(hit)
-
-    path = sites["site0"].paths[80]  # While the sample is being gathered.
-    reply = sites["site0"].pages[path]
-    sites["site0"].pages[path] = hang
-    doomed = cluster.add_worker(jobs=2)
-    dispatcher = project.start_sweep("--broker", cluster.broker, "--wait")
-    assert stuck.wait(60)
-    cluster.add_worker(jobs=2)
-    doomed.kill()
-    release.set()
+    # Both of its processes are stuck, so it is not taking a message as it dies: Redis would lose that.
+    with (
+        stalling(sites["site0"], at("/item/66")) as sampling,
+        stalling(sites["site5"], at("/")) as starting,
+    ):
+        doomed = cluster.add_worker(jobs=2)
+        dispatcher = project.start_sweep("--broker", cluster.broker, "--wait")
+        assert sampling.wait(TIMEOUT)
+        assert starting.wait(TIMEOUT)
+        cluster.add_worker(jobs=2)
+        doomed.kill()
+        doomed.wait()
     result = finish(dispatcher)
     assert result.returncode == 0, result.stderr + cluster.logs
     assert "Traceback" not in result.stderr + cluster.logs
@@ -85,23 +80,27 @@ def test_twenty_sites_on_two_workers_one_killed_give_the_records_of_one_machine(
 def test_a_long_sweep_runs_once_and_one_host_has_one_worker(project, serve, cluster):
     import redis
 
-    def slow(hit):
-        time.sleep(5)  # The broker offers the sweep again after two seconds.
-        return shelves(12)["/"]
+    def put_off():
+        """The sites whose message a worker has looked at and left for later."""
+        held = [json.loads(text)[0] for text in client.hvals("sitecrawler:unacked")]
+        return {site_of(message) for message in held if message["headers"]["retries"]}
 
-    site = serve(shelves(12) | {"/a": slow, "/b": slow})
-    weekly = {"schedule": "@weekly", "deny": "/$"}
-    project.name_sites(a={"url": f"{site.origin}/a"} | weekly, b={"url": f"{site.origin}/b"} | weekly)
-    site.pages["/b"] = shelves(12)["/"]
+    def site_of(message):
+        return json.loads(b64decode(message["body"]))[0][0]["site"]
+
+    site = serve(shelves(12) | dict.fromkeys(["/a", "/b"], shelves(12)["/"]))
+    yearly = {"schedule": YEARLY, "deny": "/$"}
+    project.name_sites(a={"url": f"{site.origin}/a"} | yearly, b={"url": f"{site.origin}/b"} | yearly)
     assert "a: sweep 1 is sent" in project.sweep("--due", "--broker", cluster.broker)
-    with redis.Redis.from_url(cluster.broker) as client:
+    with redis.Redis.from_url(cluster.broker) as client, stalling(site, at("/a")) as reached:
         messages = [json.loads(text) for text in client.lrange("sitecrawler:sitecrawler", 0, -1)]
-    assert [message["content-type"] for message in messages] == ["application/json"] * 2
-    assert {json.loads(b64decode(message["body"]))[0][0]["site"] for message in messages} == {"a", "b"}
+        assert [message["content-type"] for message in messages] == ["application/json"] * 2
+        assert set(map(site_of, messages)) == {"a", "b"}
 
-    cluster.add_worker(jobs=1)
-    wait_until(lambda: site.paths)
-    cluster.add_worker(jobs=2)
+        cluster.add_worker(jobs=1)
+        assert reached.wait(TIMEOUT)
+        cluster.add_worker(jobs=2)
+        wait_until(lambda: put_off() == {"a", "b"})  # So the broker has offered the running sweep again.
     printed = project.sweep("--due", "--wait", "--broker", cluster.broker)
     assert "is sent" not in printed
     assert "b: sweep 1 is complete, with 12 rows" in printed
@@ -116,15 +115,13 @@ def test_a_long_sweep_runs_once_and_one_host_has_one_worker(project, serve, clus
 
 
 def test_a_sweep_whose_own_process_is_killed_is_taken_up_again(project, serve, cluster):
-    release = threading.Event()
-    site = serve(shelves(12) | {"/item/3": lambda hit: release.wait(60) and shelves(12)["/item/3"]})
-    project.name_sites(shop=site)
+    project.name_sites(shop=(site := serve(shelves(12))))
     worker = cluster.add_worker(jobs=1)
-    dispatcher = project.start_sweep("--broker", cluster.broker, "--wait")
-    wait_until(lambda: "/item/3" in site.paths)
-    [child] = Path(f"/proc/{worker.pid}/task/{worker.pid}/children").read_text().split()
-    os.kill(int(child), signal.SIGKILL)
-    release.set()
+    with stalling(site, at("/item/3")) as reached:
+        dispatcher = project.start_sweep("--broker", cluster.broker, "--wait")
+        assert reached.wait(TIMEOUT)
+        [child] = Path(f"/proc/{worker.pid}/task/{worker.pid}/children").read_text().split()
+        os.kill(int(child), signal.SIGKILL)
     assert finish(dispatcher).returncode == 0
     assert (project.last("shop").starts, len(project.records("shop"))) == (2, 12)
     worker.terminate()
@@ -133,10 +130,11 @@ def test_a_sweep_whose_own_process_is_killed_is_taken_up_again(project, serve, c
 
 def test_servers_that_are_away_are_named_without_their_passwords(project, serve, cluster):
     project.name_sites(shop=serve({}))
-    nowhere = f"secret@127.0.0.1:{servers.free_port()}"
-    broker = project.sweep("--broker", f"redis://:{nowhere}/0", code=1)
-    project.store_url = f"postgresql://me:{nowhere}/db"
-    store = project.sweep(code=1)
+    with servers.reserved_port() as port:
+        nowhere = f"secret@127.0.0.1:{port}"
+        broker = project.sweep("--broker", f"redis://:{nowhere}/0", code=1)
+        project.store_url = f"postgresql://me:{nowhere}/db"
+        store = project.sweep(code=1)
     assert broker.startswith("Error: Cannot reach the broker redis://127.0.0.1")
     assert store.startswith("Error: Cannot use the store postgresql://me:***@127.0.0.1")
     assert "secret" not in broker + store
