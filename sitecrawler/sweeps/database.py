@@ -1,6 +1,7 @@
 """One connection to SQLite or PostgreSQL, with transactions, locks and plain errors."""
 
 import hashlib
+import json
 import os
 import sqlite3
 import time
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
-from sqlalchemy import URL, Connection, CursorResult, Executable, NullPool, create_engine, make_url, text
+from sqlalchemy import URL, Connection, Executable, NullPool, Result, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from sitecrawler import extras
@@ -23,6 +24,8 @@ SETTING = "SITECRAWLER_STORE"
 BUSY_SECONDS = 600
 # Both ends give up on a silent peer after about a minute. That frees the locks of a machine that vanished.
 _KEEPALIVE = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_UNANSWERED_MS = 60_000  # No keepalive is sent while data awaits its acknowledgement.
+_SQLITE_HEADER_BYTES = 100
 
 
 class StoreError(Exception):
@@ -35,6 +38,8 @@ def store_url(settings: BaseSettings) -> URL:
         return URL.create("sqlite", database=str((data_dir(settings) / "store.sqlite").resolve()))
     with suppress(ArgumentError, ValueError):
         url = make_url(given)
+        if "@" in (url.host or ""):  # The rest of the password, which messages would show.
+            raise InputError(f"In the password of {SETTING}, write @ as %40.")
         if url.get_backend_name() in {"postgres", "postgresql"}:
             extras.require("workers", "A PostgreSQL store")
             return url.set(drivername="postgresql+psycopg")
@@ -44,12 +49,16 @@ def store_url(settings: BaseSettings) -> URL:
 
 
 class Database:
-    """Locks last as long as the connection, so a process that has lost one can write nothing more."""
+    """Locks last as long as the connection, so a process that has lost one can write nothing more.
+
+    The first error is final. Scrapy may swallow it in a pipeline, and the sweep must not be stored then.
+    """
 
     def __init__(self, url: URL) -> None:
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
         self.name = str(self.file or url.set(drivername="postgresql", query={}))  # Without the password.
         self._locks: dict[str, Any] = {}
+        self._failure: str | None = None
         with self.errors():
             self._connection = self._sqlite(url, self.file) if self.file else self._postgresql(url)
             try:
@@ -64,9 +73,16 @@ class Database:
         for lock in filter(None, self._locks.values()):
             lock.release()
 
-    def execute(self, statement: Executable, values: Any = None) -> CursorResult[*tuple[Any, ...]]:
+    def execute(self, statement: Executable, values: Any = None) -> Result[*tuple[Any, ...]]:
+        """The rows are fetched here, since damage shows only as they are."""
         with self.errors():
-            return self._connection.execute(statement, values)
+            result = self._connection.execute(statement, values)
+            return result.freeze()() if result.returns_rows else result
+
+    def check(self) -> None:
+        """Reads the whole of a SQLite file. A sweep might write to it for long before it met the damage."""
+        if self.file and self.execute(text("PRAGMA quick_check(1)")).scalar() != "ok":
+            raise StoreError(f"Cannot use the store {self.name}: it is damaged.")
 
     @contextmanager
     def transaction(self, lock: str | None = None) -> Iterator[None]:
@@ -110,29 +126,38 @@ class Database:
 
     @contextmanager
     def errors(self) -> Iterator[None]:
+        if self._failure:
+            raise StoreError(self._failure)
         try:
             yield
-        except (DBAPIError, sqlite3.Error, OSError) as error:
+        except (DBAPIError, sqlite3.Error, OSError, json.JSONDecodeError) as error:
             cause = getattr(error, "orig", error)
             reason = getattr(cause, "strerror", None) or str(cause).strip().partition("\n")[0]
             if reason == "disk I/O error":
                 reason += "; the disk may be full"
-            raise StoreError(f"Cannot use the store {self.name}: {reason}.") from None
+            elif isinstance(error, json.JSONDecodeError):
+                reason = "it is damaged"
+            self._failure = f"Cannot use the store {self.name}: {reason}."
+            raise StoreError(self._failure) from None
 
     def _sqlite(self, url: URL, file: Path) -> Connection:
         file.parent.mkdir(parents=True, exist_ok=True)
         if not file.exists():
             _create_sqlite(file)
+        elif file.is_file() and file.stat().st_size < _SQLITE_HEADER_BYTES:  # SQLite would take it for new.
+            raise StoreError(f"Cannot use the store {self.name}: it is empty. Restore it, or delete it.")
         connection = _connect(url, {"timeout": BUSY_SECONDS})
         # A power cut may then cost the last commits, whose pages are fetched again, but breaks nothing.
         connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
         return connection
 
     def _postgresql(self, url: URL) -> Connection:
-        defaults = {"connect_timeout": 20, "client_encoding": "utf8", "tcp_user_timeout": 60_000} | _KEEPALIVE
+        defaults = {"connect_timeout": 20, "client_encoding": "utf8", "tcp_user_timeout": _UNANSWERED_MS}
+        defaults |= _KEEPALIVE
         connection = _connect(url, {name: value for name, value in defaults.items() if name not in url.query})
         for name, value in _KEEPALIVE.items():
             connection.exec_driver_sql(f"SET tcp_{name} = {value}")
+        connection.exec_driver_sql(f"SET tcp_user_timeout = {_UNANSWERED_MS}")
         return connection
 
     def _revision(self) -> str | None:
@@ -144,12 +169,16 @@ class Database:
     def _migrate(self) -> None:
         from alembic.command import upgrade
         from alembic.config import Config
+        from alembic.script import ScriptDirectory
 
         config = Config(attributes={"connection": self._connection})
         config.set_main_option("script_location", "sitecrawler.sweeps:migrations")
+        known = {None, *(script.revision for script in ScriptDirectory.from_config(config).walk_revisions())}
         with self.transaction(lock="migration"):
-            if (self._revision() or "") > REVISION:
-                raise StoreError(f"The store {self.name} was written by a newer sitecrawler.")
+            if self._revision() not in known:
+                raise StoreError(
+                    f"The store {self.name} was written by a newer sitecrawler, or by another program."
+                )
             upgrade(config, "head")
 
 
@@ -170,6 +199,8 @@ def _create_sqlite(file: Path) -> None:
     with FileLock(file.with_name(f"{file.name}-locks") / "new"):
         if file.exists():
             return
+        for suffix in ("-wal", "-shm"):  # Those of a deleted store, which SQLite would play into this one.
+            file.with_name(file.name + suffix).unlink(missing_ok=True)
         draft = file.with_name(f"{file.name}-new")
         connection = sqlite3.connect(draft)
         try:

@@ -60,6 +60,9 @@ class _StoreSpider(Spider):
                 await self.crawler.engine.scraper.start_itemproc_async(item, response=None)
         except StoreError as error:
             outcome.fail(self.crawler, str(error))
+        except Exception as error:  # Scrapy would log it, and keep the feed that it cut short.
+            self.logger.exception("The export broke down")
+            outcome.fail(self.crawler, f"Error in sitecrawler: {error!r}.")
         return
         yield
 
@@ -86,6 +89,8 @@ def _export(
     extraction = ("sitecrawler.pipelines.learn.LearnPipeline", "sitecrawler.pipelines.apply.ApplyPipeline")
     own |= {"ITEM_PIPELINES": dict.fromkeys(extraction) | pipelines, "FEED_STORE_EMPTY": True}
     own |= {name + suffix: {} for name in _UNUSED for suffix in ("", "_BASE")}
+    # With this one, the log would repeat each error that the command prints.
+    own["SPIDER_MIDDLEWARES"] = {"sitecrawler.middlewares.yielded.YieldedPagesMiddleware": None}
     stats = run_spider(spider, settings, own).stats.get_stats()
     if outcome.ERROR in stats or any(key.startswith("feedexport/failed_count") for key in stats):
         raise StoreError(stats.get(outcome.ERROR, "A feed could not be stored."))

@@ -37,7 +37,7 @@ def _run(step: Step, job: Job, settings: Settings, number: int) -> None:
         with Store.open(settings) as store:
             code = step(store, job, settings, number)
     except (InputError, StoreError) as error:
-        tell_error(f"{job.name}: {error} Nothing is lost: the next sweep carries on from here.")
+        tell_error(f"{job.name}: {error} Once that is mended, the next sweep carries on from here.")
         code = 1
     sys.exit(code)
 
