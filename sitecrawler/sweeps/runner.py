@@ -45,6 +45,7 @@ class Runner:
         self._running: dict[BaseProcess, _Task] = {}
         self._sent: dict[str, tuple[Job, int]] = {}
         self._resting: dict[str, float] = {}
+        self._is_store_checked = False
         self.has_failed = False
 
     def run(self, jobs: list[Job], wait_for_workers: bool) -> None:
@@ -90,6 +91,10 @@ class Runner:
             for job in jobs:
                 if job.name not in engaged:
                     self._consider(store, job, newest.get(job.name), now)
+            if self._waiting and not self._is_store_checked:
+                tasks, self._waiting = self._waiting, []  # None may start if the check fails.
+                store.database.check()
+                self._waiting, self._is_store_checked = tasks, True
 
     def _consider(self, store: Store, job: Job, last: Sweep | None, now: datetime) -> None:
         is_wanted = self._is_wanted(store, job, last, now)
@@ -108,8 +113,7 @@ class Runner:
 
     def _is_wanted(self, store: Store, job: Job, last: Sweep | None, now: datetime) -> bool:
         if last and last.status == "unfinished":
-            is_with_workers = self._dispatch and last.dispatched and now - last.dispatched < RESEND_AFTER
-            return not (self._only_due and is_with_workers)
+            return not (self._only_due and self._dispatch and _is_with_workers(last, now))
         if not self._only_due:
             was_cut_short = last and last.has_records and last.delivery == "due" and not last.dispatched
             return not (was_cut_short and last and last.ended and now - last.ended < STILL_FRESH)
@@ -117,15 +121,17 @@ class Runner:
         return job.schedule is not None and job.schedule.is_due(history, now)
 
     def _collect(self) -> None:
-        """Takes up the sweeps that the workers have ended."""
-        if not self._sent:
+        """Takes up the sweeps that the workers have ended, and sends again those that seem lost."""
+        if not (self._sent and self._dispatch):
             return
         with Store.open(self._settings) as store:
             newest = store.newest_of_each()
-        for name, (job, number) in list(self._sent.items()):
-            if newest[name].number > number or newest[name].status != "unfinished":
-                self._waiting.append(_Task(steps.deliver, job, number))
-                del self._sent[name]
+            for name, (job, number) in list(self._sent.items()):
+                if newest[name].number > number or newest[name].status != "unfinished":
+                    self._waiting.append(_Task(steps.deliver, job, number))
+                    del self._sent[name]
+                elif not _is_with_workers(newest[name], datetime.now(UTC)):
+                    self._dispatch(store, job)
 
     def _work(self, seconds: float) -> None:
         self._start_tasks()
@@ -163,6 +169,10 @@ class Runner:
                 tell_error(
                     f"{name}: its process died (exit code {code}). The next sweep carries on from there."
                 )
+
+
+def _is_with_workers(sweep: Sweep, now: datetime) -> bool:
+    return bool(sweep.dispatched and now - sweep.dispatched < RESEND_AFTER)
 
 
 def _edited(file: Path) -> int | None:

@@ -6,6 +6,8 @@ So a message may arrive twice, or while its sweep runs elsewhere, and nothing is
 import json
 import os
 import re
+import signal
+import ssl
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -31,14 +33,17 @@ VERSION = 1
 TIMEOUT_SETTING, DEFAULT_TIMEOUT = "SITECRAWLER_VISIBILITY_TIMEOUT", 60
 # A site that kills its process every time, as by using up the memory, must not occupy a worker for ever.
 MOST_STARTS = 10
+# How long Redis may take to answer. Kombu would wait for ever.
+ANSWER_SECONDS = 20
 # These describe one machine, or hold its secrets, so a worker keeps its own.
 _LOCAL_SETTINGS = ("SITECRAWLER_DATA_DIR", "SITECRAWLER_STORE", "SITECRAWLER_BROKER", "LOG_", "FEED")
+_URL_FORM = "The broker must be a Redis URL like redis://:PASSWORD@HOST:6379/0, with the password %-encoded."
 
 
 class Broker:
     def __init__(self, url: str, settings: Settings) -> None:
         if not url.startswith(("redis://", "rediss://")):
-            raise InputError("The broker must be a Redis URL, such as redis://HOST:6379/0.")
+            raise InputError(_URL_FORM)
         if store_url(settings).drivername == "sqlite":
             raise InputError(
                 "Workers need a store that they all reach: set SITECRAWLER_STORE to a PostgreSQL URL."
@@ -48,9 +53,12 @@ class Broker:
             self._timeout = max(settings.getint(TIMEOUT_SETTING, DEFAULT_TIMEOUT), 1)
         except ValueError:
             raise InputError(f"{TIMEOUT_SETTING} must be a whole number of seconds.") from None
-        os.environ.pop("CELERY_BROKER_URL", None)  # Another program's; Celery would prefer it to ours.
-        self._app = Celery("sitecrawler", broker=url, set_as_current=False)
+        for name in [name for name in os.environ if name.startswith("CELERY_")]:
+            del os.environ[name]  # Another program's; Celery would prefer them to our settings.
+        self._app = Celery("sitecrawler", broker=url, set_as_current=False, fixups=[])
         self._app.conf.update(
+            # Kombu's default for rediss:// is to trust any certificate.
+            broker_use_ssl=url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
             task_default_queue=QUEUE,
             task_serializer="json",
             accept_content=["json"],
@@ -67,7 +75,10 @@ class Broker:
                 "visibility_timeout": self._timeout,
                 "unacked_restore_interval": max(self._timeout // 6, 1),
                 "unacked_restore_throttle": 1,
-                "socket_connect_timeout": 20,
+                # A worker that dies holding this lock keeps all others from offering any sweep again.
+                "unacked_mutex_expire": self._timeout,
+                "socket_connect_timeout": ANSWER_SECONDS,
+                "socket_timeout": ANSWER_SECONDS,
                 # Celery's own keys are shared, and our short timeout would repeat other programs' tasks.
                 "global_keyprefix": f"{QUEUE}:",
             },
@@ -75,8 +86,10 @@ class Broker:
         try:
             with self._app.connection_for_write() as connection:
                 connection.ensure_connection(max_retries=0)
-        except (KombuError, OSError, ValueError) as error:
+        except (KombuError, OSError) as error:
             raise StoreError(f"Cannot reach the broker {self.name}: {error}") from None
+        except (ValueError, TypeError):  # Their messages may quote the password.
+            raise InputError(_URL_FORM) from None
 
     def dispatch(self, store: Store, job: Job) -> Sweep:
         sweep = store.open_sweep(job.name)
@@ -102,6 +115,8 @@ class Broker:
         """Until the process is told to stop."""
 
         def sweep(task: Task, message: dict[str, Any]) -> None:
+            # Celery's handler raises SystemExit, which Twisted may swallow as the failure of one page.
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
             if not self._take_up(message):  # Keeps the message alive, in case the other sweep dies.
                 raise task.retry(countdown=self._timeout / 3, argsrepr=task.request.argsrepr)
 
