@@ -7,6 +7,7 @@ from typing import Any
 
 from sitecrawler.feeds import cells
 from sitecrawler.record import Record, Value
+from sitecrawler.sweeps import ages, tokens
 from sitecrawler.sweeps.store import Change
 
 # Pictures and embedded data are left out: their addresses, tokens and time stamps vary by themselves.
@@ -31,10 +32,15 @@ def values_of(record: Record) -> dict[str, Any]:
 def differences(old: Record, new: Record, only: Collection[str] | None = None) -> Iterator[Change]:
     before, after = values_of(old), values_of(new)
     if new.page_type == "hub":
-        before["links"], after["links"] = (sorted(link["url"] for link in each.links) for each in (old, new))
+        had, has = ([link["url"] for link in each.links] for each in (old, new))
+        renewed = tokens.renewed(had, has)
+        before["links"], after["links"] = sorted(renewed.get(url, url) for url in had), sorted(has)
     for name in after | before:
-        if before.get(name) != after.get(name) and (only is None or name in only):
-            yield Change(new.url or "", "changed", name, before.get(name), after.get(name))
+        was, now = before.get(name), after.get(name)
+        if was == now or (only is not None and name not in only):
+            continue
+        if not (ages.is_same_date(old, new) if name == "published" else ages.has_only_aged(was, now)):
+            yield Change(new.url or "", "changed", name, was, now)
 
 
 class Rotation:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from sitecrawler.crawling.links import Outlinks
+from sitecrawler.sweeps import tokens
 from sitecrawler.sweeps.ledger import Ledger
 from sitecrawler.sweeps.store import StoreError
 from sitecrawler.sweeps.visits import Visit, key_of, unpack_links
@@ -24,6 +25,8 @@ _READ = frozenset({"same", "touched", "read", "reread"})
 class Verdict:
     fresh: dict[str, Visit | None] = field(default_factory=dict)
     """The keys of the drafts to publish, each with its page unless it is a card."""
+    former_keys: dict[str, str] = field(default_factory=dict)
+    """Of the drafts that continue a record whose address had another session token."""
     removed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     """Records that end although their pages may be there: sites.toml no longer asks for them."""
@@ -76,8 +79,9 @@ class Coverage:
 
     def missing(self) -> list[str]:
         """The URLs of the records that no visit has accounted for."""
-        seen = {key_of(visit.url) for visit in self._ledger.visits.values() if visit.news != "moved"}
-        return [url for key, url in self._ledger.records.items() if key not in seen]
+        reached = [visit.url for visit in self._ledger.visits.values() if visit.news != "moved"]
+        seen, renewed = set(map(key_of, reached)), tokens.renewed(self._ledger.records.values(), reached)
+        return [url for key, url in self._ledger.records.items() if key not in seen and url not in renewed]
 
     def is_worth_asking(self) -> bool:
         """A limit is a promise to the site, and a site that has shut the sweep out is left alone."""
@@ -98,9 +102,10 @@ class Coverage:
             visit = None if self._cards else pages.get(key)
             if self._cards or (visit and visit.news in _READ and not (visit.story and visit.story in torn)):
                 verdict.fresh[key] = visit
-        confirmed, unreached = len(verdict.fresh), []
+        verdict.former_keys = self._former_keys(verdict, pages)
+        confirmed, unreached, continued = len(verdict.fresh), [], set(verdict.former_keys.values())
         for key, url in ledger.records.items():
-            if key in verdict.fresh:
+            if key in verdict.fresh or key in continued:
                 continue
             visit = pages.get(key) or (pages.get(key_of(url)) if self._cards or is_recast else None)
             if visit and visit.news == "gone":
@@ -135,6 +140,22 @@ class Coverage:
         visits = sorted(self._ledger.visits.values(), key=lambda visit: visit.news in _READ)
         return {key_of(visit.url): visit for visit in visits}
 
+    def _former_keys(self, verdict: Verdict, pages: dict[str, Visit]) -> dict[str, str]:
+        ledger = self._ledger
+        standing = (url for key, url in ledger.records.items() if key in pages and pages[key].news in _READ)
+        renewed = tokens.renewed(ledger.records.values(), [*ledger.drafts.values(), *standing])
+        former_urls = {new: old for old, new in renewed.items()}
+        keys = {
+            key: ledger.key_at(key, former_urls[url], is_card=self._cards)
+            for key, url in ledger.drafts.items()
+            if url in former_urls and key in verdict.fresh and key not in ledger.records
+        }
+        return {
+            key: former
+            for key, former in keys.items()
+            if former in ledger.records and former not in ledger.drafts
+        }
+
     def _gives_no_row(self, visit: Visit, torn: set[str], is_recast: bool) -> bool:
         if visit.news not in _READ:
             return False
@@ -153,7 +174,7 @@ class Coverage:
     def _is_unbelievable(self, unreached: int, verdict: Verdict) -> bool:
         records = self._ledger.records
         is_most = unreached >= max(FEWEST_DOUBTED, UNBELIEVABLE_LOSS * len(records))
-        new = sum(key not in records for key in verdict.fresh)
+        new = sum(key not in records for key in verdict.fresh) - len(verdict.former_keys)
         return self.is_wary and not self._is_saved and is_most and 2 * new < unreached
 
     def _find_walls(self) -> None:

@@ -109,6 +109,14 @@ class Ledger:
         values = {name: getattr(record, name) for name in Record.__slots__}
         self._waiting_drafts[key] = {"site": self.site, "key": key, "late": late, "record": values}
 
+    def key_at(self, key: str, url: str, *, is_card: bool) -> str:
+        """The key that a committed draft would have at another address."""
+        if not is_card:
+            return key_of(url)
+        query = select(schema.drafts.c.record).filter_by(site=self.site, key=key)
+        card = Record(**self._database.execute(query).scalar_one() | {"url": url})
+        return f"{_card_digest(card)}-{key.rpartition('-')[2]}"
+
     def commit(self) -> None:
         visits, drafts = self._waiting_visits, self._waiting_drafts
         if not (visits or drafts):
@@ -152,7 +160,10 @@ class Ledger:
         return list(self._database.execute(select(table.c.key).filter_by(site=self.site)).scalars())
 
     def _card_key(self, card: Record) -> str:
-        """A row of a table has no link of its own, so it is known by its title or its first cell too."""
-        name = f"{key_of(card.url or '')} {card.title or next(iter(card.fields.values()), '')}"
-        self._cards[digest := digest_of(name)] += 1
+        self._cards[digest := _card_digest(card)] += 1
         return f"{digest}-{self._cards[digest]}"
+
+
+def _card_digest(card: Record) -> str:
+    """A row of a table has no link of its own, so it is known by its title or its first cell too."""
+    return digest_of(f"{key_of(card.url or '')} {card.title or next(iter(card.fields.values()), '')}")

@@ -59,11 +59,13 @@ class Publication:
         )
 
     def _renew(self, keys: list[str], verdict: Verdict) -> None:
-        drafts, olds = self._records(schema.drafts, keys), self._records(schema.records, keys, until=None)
+        former = {key: verdict.former_keys.get(key, key) for key in keys}
+        drafts = self._records(schema.drafts, keys)
+        olds = self._records(schema.records, list(former.values()), until=None)
         changes: list[Change] = []
         versions: dict[str, Record] = {}
         for key in keys:
-            new, old, visit = drafts[key], olds.get(key), verdict.fresh[key]
+            new, old, visit = drafts[key], olds.get(former[key]), verdict.fresh[key]
             if old:
                 self._rotation.see(old, new)
             if not old:
@@ -81,7 +83,7 @@ class Publication:
                 changes += found
             versions[key] = new
             self._filled.update(values_of(new).keys())
-        self._end({key: old for key, old in olds.items() if key in versions})
+        self._end({former[key]: olds[former[key]] for key in versions if former[key] in olds})
         since = {"since": self._sweep.number, "until": None}
         rows = (
             {"key": key, "url": new.url or "", "record": _plain(new)} | since for key, new in versions.items()
