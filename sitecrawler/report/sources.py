@@ -12,7 +12,6 @@ from sitecrawler.feeds.cells import cell, headers
 from sitecrawler.outcome import InputError
 from sitecrawler.pipelines.job import name_and_source
 from sitecrawler.pipelines.journal import FOLDER, Crawl, Journal
-from sitecrawler.pipelines.keeper import SAMPLES_ONLY
 from sitecrawler.report.account import Account, Change, Run, examples_of
 from sitecrawler.sites import data_dir
 from sitecrawler.sweeps.store import Store, StoreError, Sweep
@@ -36,10 +35,7 @@ def find_account(site: str, settings: BaseSettings, options: Options) -> Account
             with Store.open(settings) as store:
                 known.update(swept := store.sites())
                 if site in swept:
-                    samples = next(
-                        (each for path, each in own if path.stem == SAMPLES_ONLY), Journal(site, "")
-                    )
-                    return _from_store(store, site, samples, options)
+                    return _from_store(store, site, options)
     except StoreError as error:
         raise InputError(str(error)) from None
     if crawled := [(path, journal) for path, journal in own if journal.crawls]:
@@ -93,7 +89,7 @@ def _crawl_run(number: int, crawl: Crawl) -> Run:
     )
 
 
-def _from_store(store: Store, site: str, samples: Journal, options: Options) -> Account:
+def _from_store(store: Store, site: str, options: Options) -> Account:
     versions = store.model_versions(site)
     repaired = {version.sweep for version in versions if version.reason == "repaired"}
     sweeps = store.sweeps(site, _MOST_RUNS)
@@ -109,6 +105,7 @@ def _from_store(store: Store, site: str, samples: Journal, options: Options) -> 
                 Change(sweep.number, each.url, each.change, cell(each.field), cell(each.old), cell(each.new))
                 for each in store.changes(site, sweep.number, _MOST_CHANGES - len(changes))
             ]
+    samples = Journal(site, "", samples=store.samples(site))
     return Account(site, "sweep", runs, model, samples, examples, changes)
 
 

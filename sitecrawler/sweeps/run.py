@@ -20,6 +20,7 @@ from sitecrawler.sweeps.job import Job, site_settings
 from sitecrawler.sweeps.ledger import Ledger
 from sitecrawler.sweeps.memory import StoreMemory
 from sitecrawler.sweeps.publishing import Publication
+from sitecrawler.sweeps.samples import store_samples
 from sitecrawler.sweeps.spider import SweepSpider
 from sitecrawler.sweeps.store import Store, StoreError, Sweep
 from sitecrawler.sweeps.visits import digest_of
@@ -105,6 +106,7 @@ def _conclude(crawler: Crawler, ledger: Ledger, coverage: Coverage, memory: Stor
         if memory.has_replaced_a_type:  # The next sweep reads the pages that only the old one has read.
             ledger.outdate_pages()
         Publication(ledger, sweep, previous).publish(verdict)
+        store_samples(store, sweep.site, crawler)
         sweep.model, sweep.ended = memory.publish(), datetime.now(UTC)
         store.clear_journal(sweep.site)
         store.update(sweep)

@@ -18,7 +18,7 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Json(TypeDecorator[Any]):
@@ -144,6 +144,9 @@ models = Table(
     Column("options", Text, nullable=False),
     Column("model", Text, nullable=False),
 )
+
+# For the report: a URL and its packed HTML, by `journal.type_key`.
+samples = Table("samples", metadata, _site(), Column("pages", Json, nullable=False))
 
 # What the last sweep to reach each page found there.
 pages = Table("pages", metadata, *_page_columns())

@@ -175,6 +175,10 @@ class Store:
         except ModelError as error:
             raise InputError(str(error)) from None
 
+    def samples(self, site: str) -> dict[str, list[str]]:
+        """As `Journal.samples`."""
+        return self.database.execute(select(schema.samples.c.pages).filter_by(site=site)).scalar() or {}
+
     def open_sweep(self, site: str) -> Sweep:
         """The site's unfinished sweep, or else a new one."""
         with self.database.transaction(lock=f"numbering {site}"):

@@ -25,6 +25,15 @@ def test_the_migrations_make_the_schema(project):
     engine.dispose()
 
 
+def test_an_older_store_is_brought_up_to_date(project):
+    with project.store() as store:
+        store.add(sweep := Sweep("shop", 1))
+    with closing(sqlite3.connect(project.data / "store.sqlite")) as connection:
+        connection.executescript("DROP TABLE samples; UPDATE alembic_version SET version_num = '0001'")
+    with project.store() as store:
+        assert (store.sweeps("shop"), store.samples("shop")) == ([sweep], {})
+
+
 def test_any_text_of_a_page_can_be_stored(project):
     with project.store() as store:
         store.add(sweep := Sweep("图书", 1, notes=["\0 \ud800 价格 '; --", math.inf]))

@@ -17,6 +17,7 @@ from sqlalchemy import text
 
 from sitecrawler.sweeps.store import StoreError
 from tests.e2e.harness import TIMEOUT, Reply, finish, item, read_rows, wait_until
+from tests.report.reading import parsed, report, texts
 from tests.sweeps import servers
 from tests.sweeps.kit import YEARLY, Cluster, Sweeper, at, shelves, stalling, with_etag
 
@@ -82,6 +83,10 @@ def test_twenty_sites_on_two_workers_one_killed_give_the_records_of_one_machine(
         1,
         1,
     )
+    # So are the report's sample pages, also of a type that the last sweep did not read.
+    page = parsed(report(project, "site0"))
+    assert len(page.select(".type .sample")) == len(page.select(".type")) > 1
+    assert texts(page, ".type[open] .delimiter") == ["Maker:", "Material:", "Weight:"]
 
 
 def test_a_long_sweep_runs_once_and_one_host_has_one_worker(project, serve, cluster):
