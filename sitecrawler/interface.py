@@ -56,7 +56,7 @@ def extract(
     record = read_page(page, Options(text_method=text_method).text_method)
     if record.page_type == "article" and not record.published and _has_pairs(page, record.text or ""):
         record.fields = SiteModel().record(page).fields
-    record.metadata = embedded_data(page)
+    record.metadata |= embedded_data(page)
     return record
 
 

@@ -5,6 +5,8 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 PageKind = Literal["detail", "article", "hub"]
 Value = str | list[str]
+RELATIVE_DATE = "relative_date"
+"""In `metadata`: the words from which `published` was worked out."""
 
 
 class Image(TypedDict):

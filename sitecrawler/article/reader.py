@@ -2,7 +2,7 @@
 
 from sitecrawler.article.authors import find_authors
 from sitecrawler.article.clues import NO_CLUES, Clues
-from sitecrawler.article.dates import find_published
+from sitecrawler.article.dates import Published, find_published
 from sitecrawler.article.hubs import hub_entries
 from sitecrawler.article.images import article_images
 from sitecrawler.article.language import find_language
@@ -13,7 +13,7 @@ from sitecrawler.article.surroundings import Surroundings
 from sitecrawler.article.text import main_text
 from sitecrawler.article.title import find_title
 from sitecrawler.page import Page, join, parse
-from sitecrawler.record import Record
+from sitecrawler.record import RELATIVE_DATE, Record
 
 
 def read_article(page: Page, clues: Clues = NO_CLUES, method: str = "auto") -> Record:
@@ -29,7 +29,7 @@ def read_page(page: Page, method: str = "auto") -> Record:
     around = Surroundings(page, title, main_text(page, title, NO_CLUES, method))
     authors, published = find_authors(around, site_names(page, NO_CLUES)), find_published(around)
     if links := as_links(
-        page, hub_entries(page, around.headline_end, around.body, bool(authors or published))
+        page, hub_entries(page, around.headline_end, around.body, bool(authors or published.date))
     ):
         language = find_language(page, "\n".join(link["title"] for link in links))
         name = title.text if title else None
@@ -37,18 +37,19 @@ def read_page(page: Page, method: str = "auto") -> Record:
     return _article(around, authors, published)
 
 
-def _article(around: Surroundings, authors: list[str], published: str | None) -> Record:
+def _article(around: Surroundings, authors: list[str], published: Published) -> Record:
     page = around.page
     text = join(around.body) or _declared_text(page)
     return Record(
         url=page.url,
         title=around.title.text if around.title else None,
         authors=authors,
-        published=published,
+        published=published.date,
         text=text or None,
         language=find_language(page, text),
         images=article_images(page, around.headline_end, around.body),
         page_type="article",
+        metadata={RELATIVE_DATE: published.relative} if published.relative else {},
     )
 
 

@@ -16,7 +16,7 @@ _PAGES_TO_PROVE = 2
 # By then a token is plainly an item's, and comparing pages would only cost time.
 _DIFFERENCES_TO_STOP = 3
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"(?<=[?&;])(?P<name>[\w.-]{1,40})=(?=[a-zA-Z_-]{0,40}\d)(?:[a-zA-Z\d]{8,}|[\w-]{20,})(?=[&;/?]|$)"
     r"|(?<=/)(?=[a-zA-Z]{0,40}\d)(?:[a-zA-Z\d]{16,}|[a-f\d-]{36})(?=/)"
 )
@@ -48,7 +48,7 @@ class Sessions:
         """Whether the page has come before under another token."""
         if not (tokens := self._tokens(url)):
             return False
-        links = {_TOKEN.sub("", text.link.element.attr("href") or "") for text in page.texts if text.link}
+        links = {TOKEN.sub("", text.link.element.attr("href") or "") for text in page.texts if text.link}
         content, seen = hash((*[text.text for text in page.texts], frozenset(links))), False
         for token in tokens:
             if (earlier := self._contents.get(token.bare_url)) is None:
@@ -64,7 +64,7 @@ class Sessions:
 
     def _tokens(self, url: str) -> list[_Token]:
         tokens = []
-        for found in _TOKEN.finditer(url, url.index("/", len("https://"))):
+        for found in TOKEN.finditer(url, url.index("/", len("https://"))):
             name = found["name"] or f"/{url.count('/', 0, found.start())}"
             bare_url = f"{url[: found.start()]}{name.lstrip('/')}={url[found.end() :]}"
             scope = (name, urls.shape(bare_url))

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from sitecrawler.article.dates import words
-from sitecrawler.record import Record
+from sitecrawler.record import RELATIVE_DATE, Record
 
 _DAY = 86400
 _UNITS = words.UNITS | {
@@ -52,16 +52,19 @@ def has_only_aged(old: object, new: object) -> bool:
 
 
 def is_same_date(old: Record, new: Record) -> bool:
-    """A date that no embedded data states may come from an age, and then it drifts and in time is lost."""
-    if all(each.published and each.published[:10] in str(each.metadata) for each in (old, new)):
-        return old.published == new.published
+    """A date that was worked out from an age drifts, and in time is lost or printed in full."""
+    was, now = (each.metadata.get(RELATIVE_DATE) for each in (old, new))
+    if not was:
+        return has_only_aged(old.published, new.published)  # If pinned in sites.toml, it is as printed.
+    if now:
+        return has_only_aged(was, now)
     if not (old.published and new.published):
         return True
     try:
         return (
             abs(date.fromisoformat(old.published[:10]) - date.fromisoformat(new.published[:10])) <= _ROUNDING
         )
-    except ValueError:  # Pinned in sites.toml, and so as printed.
+    except ValueError:
         return has_only_aged(old.published, new.published)
 
 

@@ -75,7 +75,7 @@ class PageType:
                 record.links = main_links(page, self.template.clues(view, self.site_names))
             else:
                 record.images = self.template.images(view)
-        record.fields, record.metadata = fields, embedded_data(page)
+        record.fields, record.metadata = fields, record.metadata | embedded_data(page)
         return record
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.harness import finish, hub, item, save_pages, wait_until
-from tests.template.test_page_types import story
+from tests.e2e.harness import finish, item, save_pages, wait_until
+from tests.template.test_page_types import category, story
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")
 
@@ -17,7 +17,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="finds processes
 def varied(tmp_path):
     folder = save_pages(tmp_path / "pages", 600)
     odd = {f"story{number}": story(number) for number in range(150)}
-    odd |= {f"list{number}": hub(*(f"/{number}/{link}" for link in range(12))) for number in range(20)}
+    odd |= {f"list{number}": category(number) for number in range(20)}
     odd["450a"] = "<title>404 Not Found</title><h1>Not Found</h1>"
     odd["451a"] = item(451, fields={f"Label {number:x}z": "yes" for number in range(2100)})
     odd["452a"] = "\x89PNG\0\0\0"

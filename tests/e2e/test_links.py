@@ -213,8 +213,8 @@ def test_relative_addresses_of_and_in_a_sitemap(project, serve):
         "/map.xml": f"<urlset>{entries}</urlset>",
     }
     site = serve(catalogue(5) | pages)
-    project.crawl(f"{site.origin}/a/b")
-    assert project.row_paths() == item_paths(5)
+    project.crawl(f"{site.origin}/a/b", emit="all")
+    assert project.row_paths() == ["/a/b", *item_paths(5)]
 
 
 def test_a_start_page_that_forwards_to_another_site_says_where(project, serve):

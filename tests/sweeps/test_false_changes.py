@@ -134,7 +134,7 @@ def test_an_article_keeps_its_date_as_its_age_grows(project, serve):
         ("1 week ago", "2 weeks ago"),
         ("4 weeks ago", "1 month ago"),
         # These are news.
-        ("2024-03-01", "2024-05-01"),
+        ("2024-03-01", "2024-03-03"),
         (stated("2024-03-01"), stated("2024-03-02")),
     ]
     project.name_sites(news=(site := serve(news(0))))

@@ -1,5 +1,5 @@
 """When an article was published."""
 
-from sitecrawler.article.dates.published import find_published
+from sitecrawler.article.dates.published import Published, find_published
 
-__all__ = ["find_published"]
+__all__ = ["Published", "find_published"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 from itertools import chain
+from typing import NamedTuple
 
 from sitecrawler.article.dates import stated, words
 from sitecrawler.article.dates.forms import Printed, Stamp, fold, full_dates, machine_date
@@ -26,10 +27,16 @@ _FARTHEST_ZONE = timedelta(hours=14)
 _CLOCK_DRIFT = timedelta(minutes=5)
 
 
-def find_published(around: Surroundings) -> str | None:
+class Published(NamedTuple):
+    date: str | None
     """ISO 8601, with the time and the zone if the page gives them."""
-    stamp = _Dates(around).published()
-    return stamp.isoformat() if stamp else None
+    relative: str | None = None
+    """The printed words, such as "2 days ago", if it was worked out from the time of the fetch."""
+
+
+def find_published(around: Surroundings) -> Published:
+    stamp = (dates := _Dates(around)).published()
+    return Published(stamp.isoformat(), dates.relative.get(stamp)) if stamp else Published(None)
 
 
 class _Dates:
@@ -39,6 +46,7 @@ class _Dates:
         self.month_first = declared_locale(self.page) in _MONTH_FIRST_LOCALES
         self.modified: list[Stamp] = []
         """The printed dates of change that were met on the way."""
+        self.relative: dict[Stamp, str] = {}
 
     def published(self) -> Stamp | None:
         claims = list(filter(self._is_past, self._machine(stated.published(self.page))))
@@ -129,6 +137,7 @@ class _Dates:
                 runs_on = after[:1].isalpha() or (after[1:2].islower() and not after.startswith(" by"))
                 if width(before + after) > _DATELINE or (runs_on and not printed.stamp.clock):
                     continue
+                self.relative[printed.stamp] = text[printed.start : printed.end]
                 if re.search(words.MODIFIED, before):
                     self.modified.append(printed.stamp)
                 elif not re.search(words.UNRELATED, before):
