@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# As pip does for a wheel. Where Python writes no bytecode by itself, each command would compile anew.
+COMPILE := $(BIN)/python -m compileall -q sitecrawler
 
 .PHONY: demo install serve test lint
 
@@ -8,11 +10,13 @@ demo: install  ## Crawl two made-up sites on loopback and show their tables.
 	$(BIN)/python -m data.demo build/demo
 
 install: .venv/.installed
+	$(COMPILE)
 
 serve: install  ## Serve those sites for `scrapy crawl demo-shop` and `scrapy crawl demo-courses`.
 	$(BIN)/python data/demo_sites.py
 
 test: .venv/.installed-dev
+	$(COMPILE)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -rfEs -n auto --maxprocesses 4
 
 lint: .venv/.installed-dev

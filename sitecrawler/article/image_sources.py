@@ -1,6 +1,7 @@
 """The address of the picture that an `<img>` shows, unless it is an icon or a tracker."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element
@@ -76,6 +77,8 @@ def _largest_in_sets(img: Element) -> str | None:
     parent = img.parent
     in_picture = isinstance(parent, Element) and parent.tag == "picture"
     before = islice(img.previous_siblings, _SOURCE_SIBLINGS) if in_picture else ()
+    if not (in_picture or any(map(img.attr, _SOURCE_SETS))):
+        return None
     for elements in ([img], (node for node in before if isinstance(node, Element) and node.tag == "source")):
         sets = (value for element in elements for name in _SOURCE_SETS if (value := element.attr(name)))
         candidates = [
@@ -88,8 +91,14 @@ def _largest_in_sets(img: Element) -> str | None:
 
 
 def _declared_sides(img: Element) -> list[int]:
-    sides = [int(found[1]) for name in ("width", "height") if (found := _PIXELS.match(img.attr(name) or ""))]
-    sides = sides or [int(side) for side in _STYLED_SIZE.findall(img.attr("style") or "")]
+    sides = _sides(img.attr("width"), img.attr("height"), img.attr("style"))
     # The size of a placeholder, or a bare aspect ratio, says nothing of the picture.
-    is_lazy = any(map(img.attr, (*_SOURCE_SETS, "data-src", "data-original")))
-    return [] if (is_lazy and max(sides, default=0) < _ICON_SIDE) or sides in _ASPECT_RATIOS else sides
+    is_tiny = max(sides, default=_ICON_SIDE) < _ICON_SIDE
+    is_lazy = is_tiny and any(map(img.attr, (*_SOURCE_SETS, "data-src", "data-original")))
+    return [] if is_lazy or sides in _ASPECT_RATIOS else sides
+
+
+@lru_cache(maxsize=1024)
+def _sides(width: str | None, height: str | None, style: str | None) -> list[int]:
+    sides = [int(found[1]) for side in (width, height) if (found := _PIXELS.match(side or ""))]
+    return sides or [int(side) for side in _STYLED_SIZE.findall(style or "")]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from turbohtml import Element
@@ -86,11 +87,14 @@ def _pictures(
     page: Page, region: Box, story: list[int], extent: range, others: Set[Element] = frozenset()
 ) -> Iterator[Picture]:
     """`story` has the positions of the main text. What holds some of that is no furniture."""
-    if not (imgs := [img for img in region.element.iter_elements("img") if img not in others]):
+    imgs = (img for img in region.element.iter_elements("img") if img not in others)
+    if not (large := [(img, url) for img in imgs if (url := picture_url(page, img))]):
         return
     layout = Layout(page, region)
-    teased = {text.link.element.attr("href") for text in page.texts[region.start : region.end] if text.link}
-    for img in imgs:
+    links = {text.link for text in page.texts[region.start : region.end]}
+    teased = {link.element.attr("href") for link in links if link}
+    is_furniture = cache(_is_furniture)  # Pictures share most of their ancestors.
+    for img, url in large:
         child, holder = img, None
         for element in islice(img.ancestors, _LEVELS):
             if not isinstance(element, Element):
@@ -103,12 +107,12 @@ def _pictures(
                 child = element
             if (
                 (box and (box.start >= extent.stop or box.end < extent.start))
-                or _is_furniture(element, box)
+                or is_furniture(element, box)
                 or (element.tag == "a" and _leads_away(page, element, teased) and not _has_figcaption(img))
             ):
                 holder = None
                 break
-        if holder and (at := layout.position(holder, child)) in extent and (url := picture_url(page, img)):
+        if holder and (at := layout.position(holder, child)) in extent:
             yield Picture(img, url, holder, at)
 
 

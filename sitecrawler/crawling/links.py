@@ -135,8 +135,8 @@ class LinkFilter:
 
 def refresh_target(page: Page) -> str | None:
     """Where a page that only forwards its reader, by `<meta http-equiv=refresh>`, leads."""
-    for meta in page.document.select("meta[http-equiv]"):
-        if (meta.attr("http-equiv") or "").lower() == "refresh" and not meta.closest("noscript"):
+    for meta in page.document.select("meta[http-equiv=refresh i]"):
+        if not meta.closest("noscript"):
             refresh = _REFRESH.match(meta.attr("content") or "")
             if refresh and int(refresh[1]) <= REDIRECT_SECONDS:
                 url = urls.clean(page.resolve(refresh[2]) or "")

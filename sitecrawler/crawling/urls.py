@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from urllib.parse import SplitResult, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
@@ -66,6 +67,7 @@ def is_binary(url: str) -> bool:
     return "." in name and name.rpartition(".")[2].lower() in _LINKED_FILES
 
 
+@lru_cache(maxsize=1024)  # Several parts of the plan ask of each page.
 def shape(url: str) -> str:
     """What the URLs of one kind of page tend to share: `/item/12.html?p=3` gives `item/9.html?p`."""
     parts = urlsplit(url)

@@ -1,12 +1,13 @@
 """The pattern tree: what the pages of one type have in common, as a tree of places."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from sitecrawler.page import Page
+from sitecrawler.page import Box, Page
 
 # Classes that tell an element's turn or state, not what it is.
 _STATES = frozenset(
@@ -65,7 +66,9 @@ class Place:
             place = place.parent
 
     def holds(self, other: "Place | None") -> bool:
-        return other is not None and self in other.lineage()
+        while other and other is not self:
+            other = other.parent
+        return other is not None
 
     def walk(self) -> "Iterator[Place]":
         """This place and its descendants, parents first."""
@@ -78,9 +81,13 @@ class Place:
         self.children = children
         self.inner.clear()
 
-    def locate(self, page: Page) -> "list[Place | None]":
-        """The place of each of a page's boxes. All within a noise place gets that place, unvisited."""
+    def locate(self, page: Page) -> "tuple[list[Place | None], dict[Place | None, list[Box]]]":
+        """The place of each of a page's boxes, and the boxes at each place.
+
+        All within a noise place gets that place, unvisited.
+        """
         boxes = page.boxes
+        found: dict[Place | None, list[Box]] = defaultdict(list, {self: [boxes[0]]})
         places: list[Place | None] = [None] * len(boxes)
         places[0] = self
         index, count = 1, len(boxes)
@@ -88,13 +95,14 @@ class Place:
             box = boxes[index]
             parent: Place = places[box.parent.index]  # type: ignore[union-attr, assignment]
             place = parent.inner[box.tag, box.classes, box.id]
+            found[place].append(box)
             if place and not place.noise:
                 places[index] = place
                 index += 1
             else:
                 places[index : box.after] = [place] * (box.after - index)
                 index = box.after
-        return places
+        return places, found
 
     def to_json(self) -> dict[str, Any]:
         """Children by their steps; a noise place has only its reason."""

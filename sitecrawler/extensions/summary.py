@@ -11,10 +11,11 @@ from scrapy.extensions.feedexport import FeedExporter
 from sitecrawler import outcome
 from sitecrawler.extensions.terminal import fit, is_quiet, printable, width
 from sitecrawler.feeds import cells
-from sitecrawler.items import PageItem, Record
+from sitecrawler.items import PageItem
 from sitecrawler.outcome import counted
 from sitecrawler.pipelines.apply import HUB, ApplyPipeline
 from sitecrawler.pipelines.fill import Fill, percent
+from sitecrawler.pipelines.learn import LearnPipeline
 
 NAME_WIDTH = 28
 EXAMPLE_WIDTH = 42
@@ -25,13 +26,11 @@ class Summary:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._stats = crawler.stats
-        self._fill = Fill()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         summary = cls(crawler)
         crawler.signals.connect(summary._check_feeds, signals.spider_opened)
-        crawler.signals.connect(summary._item_scraped, signals.item_scraped)
         crawler.signals.connect(summary._item_error, signals.item_error)
         crawler.signals.connect(summary._report, signals.engine_stopped)  # By then the feeds are stored.
         return summary
@@ -40,10 +39,6 @@ class Summary:
         exporter = self._crawler.get_extension(FeedExporter)
         if len(self._crawler.settings.getdict("FEEDS")) > len(exporter.slots if exporter else ()):
             outcome.fail(self._crawler, "A feed cannot be opened, so nothing was crawled.")
-
-    def _item_scraped(self, item: Any) -> None:
-        if isinstance(item, Record):
-            self._fill.add(item)
 
     def _item_error(self, item: Any) -> None:
         outcome.skip(self._crawler, outcome.BUG, item.page.url if isinstance(item, PageItem) else None)
@@ -96,13 +91,15 @@ class Summary:
 
     def _fields(self) -> Iterator[str]:
         pipeline = self._crawler.get_item_pipeline(ApplyPipeline)
-        columns = self._fill.columns(pipeline.columns if pipeline else [])
+        learner = self._crawler.get_item_pipeline(LearnPipeline)
+        fill = learner.keeper.fill if learner else Fill()
+        columns = fill.columns(pipeline.columns if pipeline else [])
         columns, unlisted = columns[:MOST_LISTED], len(columns) - MOST_LISTED
         name_width = min(max(width(column.removeprefix("@")) for column in columns), NAME_WIDTH)
         yield f"\n{fit('Field', name_width)}  Filled  Example"
         for column in columns:
-            share = percent(self._fill.filled[column], self._fill.rows)
-            example = fit(cells.cell(self._fill.examples.get(column)), EXAMPLE_WIDTH)
+            share = percent(fill.filled[column], fill.rows)
+            example = fit(cells.cell(fill.examples.get(column)), EXAMPLE_WIDTH)
             yield f"{fit(column.removeprefix('@'), name_width)}  {share:>6}  {example}".rstrip()
         if unlisted > 0:
             yield f"and {counted(unlisted, 'more field')}"

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import filterfalse
 
 from frostwork import encoding
+from turbohtml.detect import Detection, detect
 
 _UTF8 = "UTF-8"
 _WESTERN = "windows-1252"  # Also what ISO-8859-1 means, which servers send when nobody told them.
@@ -28,6 +29,7 @@ _SAMPLED_STRETCHES = 128
 
 _ASCII = bytes(range(128))
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
+_TOP_LEVEL_DOMAIN = re.compile(r"https?://[^/?#]*\.([a-z][a-z0-9-]*)(?:[:/?#]|$)")
 _BROKEN = re.compile("[\ufffd\ue000-\uf8ff]")
 # Western text has neither runs of accented letters nor symbols inside words.
 _NOT_WESTERN = re.compile(
@@ -71,7 +73,7 @@ def charset_of(body: bytes, content_type: str | None = None, url: str | None = N
     single_byte = next(filter(_is_single_byte, declared), None)
     if single_byte and not _NOT_WESTERN.search(body):
         return single_byte
-    detected = encoding.autodetect_encoding(_opening(b"<".join(telling)), url=url)
+    detected = _detect(b"<".join(telling), url)
     if single_byte and single_byte != _WESTERN:
         # Any bytes read as a single-byte charset, and the detector knows only the common ones.
         sure = detected in _MULTI_BYTE and len(body.translate(None, _ASCII)) >= _ENOUGH_TO_OVERRULE
@@ -99,6 +101,10 @@ def _beyond_ascii(text: str) -> int:
     return len(text) - len(text.encode("ascii", "ignore"))
 
 
-def _opening(part: bytes) -> bytes:
-    end = part.find(b"<", _DETECTOR_BYTES)
-    return part[:end] if end > 0 else part + b"<"
+def _detect(stretches: bytes, url: str | None) -> str:
+    end = stretches.find(b"<", _DETECTOR_BYTES)
+    text = (
+        stretches[: end if end > 0 else None].replace(b"<", b" ") + b" "
+    )  # The detector would obey a <meta>.
+    domain = _TOP_LEVEL_DOMAIN.match((url or "").lower())
+    return detect(text, Detection(tld=domain[1] if domain else None)).encoding or _WESTERN

@@ -1,6 +1,7 @@
 """A page, parsed once."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, wraps
@@ -101,10 +102,10 @@ class Page:
 
     @cached_property
     def base_url(self) -> str:
-        try:
-            return self.document.base_url(self.url or "")
-        except ValueError:
-            return self.url or ""
+        with suppress(ValueError):
+            if self.document.select_one("base"):  # The tag index answers at once; the next call reads all.
+                return self.document.base_url(self.url or "")
+        return self.url or ""
 
     @cached_property
     def title_tag(self) -> str:
@@ -124,7 +125,7 @@ class Page:
 
     @cached_property
     def json_ld(self) -> list[Any]:
-        return self.document.json_ld()
+        return self.document.json_ld() if self.document.select_one('script[type*="json" i]') else []
 
 
 def remembered(question: Callable[[Page], T]) -> Callable[[Page], T]:

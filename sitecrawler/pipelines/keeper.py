@@ -33,12 +33,12 @@ class Keeper:
         journal = SAMPLES_ONLY if supplied else "cards" if job.arguments.emit == "cards" else "pages"
         self._path = folder / FOLDER / stem / f"{journal}.json"
         self._journal = self._read(job)
-        self._fill = None if supplied else Fill()
+        self._keeps_rows = not supplied
+        self.fill = Fill()
         self.memory = supplied or FileMemory(
             folder / "models" / f"{stem}.json", self._path.parent, self._journal
         )
-        if not supplied:
-            crawler.signals.connect(self._item_scraped, signals.item_scraped)
+        crawler.signals.connect(self._item_scraped, signals.item_scraped)
 
     def saw(self, page: Page, watch: Watch) -> None:
         if page_type := watch.model.type_of(page):
@@ -49,13 +49,13 @@ class Keeper:
 
     def remember(self, record: Record) -> None:
         """Before a project's own pipelines have it, since they may change it into anything."""
-        if self._fill:
+        if self._keeps_rows:
             self._journal.add_row(record)
 
     def close(self, watch: Watch, reason: str) -> None:
-        if self._fill and watch.pages:
+        if self._keeps_rows and watch.pages:
             self._journal.pages = {type_key(page_type): count for page_type, count in watch.pages.items()}
-        crawl = self._crawl(self._fill, watch, reason) if self._fill else None
+        crawl = self._crawl(watch, reason) if self._keeps_rows else None
         try:
             self._journal.write(self._path, watch.model, crawl)
         except OSError as error:
@@ -71,11 +71,11 @@ class Keeper:
         return Journal(job.name, job.source)
 
     def _item_scraped(self, item: Any) -> None:
-        if isinstance(item, Record) and self._fill:
-            self._fill.add(item)
+        if isinstance(item, Record):
+            self.fill.add(item)
 
-    def _crawl(self, fill: Fill, watch: Watch, reason: str) -> Crawl:
-        get = self._crawler.stats.get_value
+    def _crawl(self, watch: Watch, reason: str) -> Crawl:
+        get, fill = self._crawler.stats.get_value, self.fill
         columns = fill.columns([] if watch.cards else self._overrides.columns(watch.model.columns))
         warnings = [*get(outcome.WARNINGS, []), *filter(None, [get(outcome.ERROR)])]
         return Crawl(

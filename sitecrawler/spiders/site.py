@@ -134,6 +134,10 @@ class SiteSpider(Spider):
         self._screen.advise()
 
     @cached_property
+    def _names_referrer(self) -> bool:
+        return self.settings.getbool("REFERER_ENABLED")
+
+    @cached_property
     def _watch(self) -> BlockingMiddleware:
         watch = self.crawler.get_downloader_middleware(BlockingMiddleware)
         assert watch, "The site spider needs BlockingMiddleware"
@@ -244,7 +248,7 @@ class SiteSpider(Spider):
         return request
 
     def _request(self, link: Link) -> Request:
-        headers = {"Referer": link.referrer} if link.referrer else None
+        headers = {"Referer": link.referrer} if link.referrer and self._names_referrer else None
         meta = {"link": link, "playwright": self.arguments.render}
         return Request(
             link.url, self.parse, headers=headers, meta=meta, errback=self._failed, dont_filter=True

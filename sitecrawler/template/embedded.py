@@ -12,7 +12,7 @@ def embedded_data(page: Page) -> dict[str, Any]:
     found = {
         "json-ld": page.json_ld,
         "microdata": [_plain(item) for item in page.document.microdata()],
-        "opengraph": dict(page.document.opengraph()),
+        "opengraph": dict(page.document.opengraph()) if any(":" in name for name in page.meta) else {},
     }
     return {name: data for name, data in found.items() if data}
 

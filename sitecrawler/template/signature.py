@@ -52,6 +52,9 @@ class Signature:
         shared = sum([weight for feature, weight in self.core.items() if feature in page])
         return shared / whole if whole else 1
 
+    def narrows(self, other: "Signature") -> bool:
+        return self.seen == other.seen and self.core.items() <= other.core.items()
+
     def narrowed(self, pages: Sequence[Page], skims: Sequence[Page]) -> "Signature":
         """Without the features that lie deep in the noise, which a skim does not reach."""
         whole, skimmed = (Counter(f for page in each for f in weights_of(page)) for each in (pages, skims))

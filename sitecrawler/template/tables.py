@@ -103,7 +103,10 @@ def has_row_to_itself(cell: Box) -> bool:
 
 
 def table_of(cell: Box) -> Box | None:
-    return next((box for box in cell.lineage() if box.tag == "table"), None)
+    box: Box | None = cell
+    while box and box.tag != "table":
+        box = box.parent
+    return box
 
 
 def _span(cell: Element, name: str) -> int:

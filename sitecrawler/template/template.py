@@ -137,4 +137,4 @@ class Template:
 
     @property
     def _facts_outside_headline(self) -> list[Fact]:
-        return [fact for fact in self.facts if fact not in self._subtitles]
+        return [fact for fact in self.facts if not (self.headline and self.headline.holds(fact.place))]

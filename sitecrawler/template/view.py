@@ -1,7 +1,6 @@
 """A page as its type's pattern tree sees it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 
 from sitecrawler.denoise.pattern_tree import Place
@@ -10,12 +9,13 @@ from sitecrawler.template.margins import find_margins
 
 
 class View:
-    __slots__ = ("headline", "margins", "page", "places", "shown", "texts", "title")
+    __slots__ = ("_boxes_at", "headline", "margins", "page", "places", "shown", "texts", "title")
 
     def __init__(self, page: Page, tree: Place, headline: Place | None = None) -> None:
         self.page = page
         self.texts = page.texts
-        self.places = places = tree.locate(page)
+        places, self._boxes_at = tree.locate(page)
+        self.places = places
         self.shown = [
             position
             for position, text in enumerate(page.texts)
@@ -43,11 +43,7 @@ class View:
 
     def at(self, place: Place | None) -> Iterator[Box]:
         """The boxes at a place."""
-        index = 0
-        with suppress(ValueError):
-            while place:
-                yield (box := self.page.boxes[self.places.index(place, index)])
-                index = box.after
+        return iter(self._boxes_at.get(place, ()) if place else ())
 
 
 def pick_headline(page: Page, boxes: list[Box]) -> Box | None:

@@ -8,7 +8,7 @@ what is a name. The less the context says, the more the name itself must.
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sitecrawler.article.authors.chinese_names import (
@@ -51,6 +51,7 @@ class _Token(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=1024)  # A site repeats its share bars and notices around every story.
 def credits_in(line: str, place: str = "") -> list[Credit]:
     """The people that a line credits.
 

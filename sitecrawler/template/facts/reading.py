@@ -54,14 +54,13 @@ class Fact:
 
 def claims_of(pairs: list[Pair]) -> Claims:
     claims: Claims = {}
-    for pair in pairs:
+    for pair in reversed(pairs):  # So that the first claim stands.
         label, role = pair.label, pair.delimiter.role
-        positions = [] if label.start else list(range(label.first, label.last + 1))
+        positions = [] if label.start else [*range(label.first, label.last + 1)]
         if role is not Role.STOP or label.shape not in (Shape.LEAD, Shape.TURN) or is_chrome(label.name):
-            positions += [at for span in pair.spans for at in span]
-        claims |= {
-            at: Claim.PROSE if role is Role.PROSE else Claim.LABEL for at in positions if at not in claims
-        }
+            for span in pair.spans:
+                positions += span
+        claims.update(dict.fromkeys(positions, Claim.PROSE if role is Role.PROSE else Claim.LABEL))
     return claims
 
 

@@ -53,7 +53,9 @@ def _opening(view: View, position: int, head: str, ends_text: bool) -> Label | N
     texts = view.texts
     first = _first_text(texts, position, head.strip())
     if head.strip():
-        name = join([*texts[first:position], replace(texts[position], text=head)])
+        name = (
+            join([*texts[first:position], replace(texts[position], text=head)]) if first < position else head
+        )
         label = make_label(view, name, Shape.COLON if ends_text else Shape.SPLIT, first, position)
         return None if label and _is_more_than_a_label(label, head) else label
     if first == position:

@@ -107,7 +107,7 @@ def _has_company(candidates: list[Label], number: int) -> bool:
     block = own.parent if own.parent and own.end - own.start <= _PAIR_TEXTS else own
     others = candidates[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]
     return any(
-        other is not label and other.slot[0] is label.slot[0] and block.holds(other.box) for other in others
+        other is not label and other.place is label.place and block.holds(other.box) for other in others
     )
 
 

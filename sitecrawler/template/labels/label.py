@@ -32,7 +32,8 @@ Slot = tuple[Place | None, Shape]
 @dataclass(slots=True, eq=False)
 class Label:
     name: str
-    slot: Slot
+    place: Place | None
+    shape: Shape
     box: Box
     """The largest box that holds only the label, or else the box that it is bare text in."""
     first: int
@@ -43,8 +44,8 @@ class Label:
     """Offsets in the raw first and last text, when it shares them with values."""
 
     @property
-    def shape(self) -> Shape:
-        return self.slot[1]
+    def slot(self) -> Slot:
+        return self.place, self.shape
 
     @property
     def is_bare(self) -> bool:
@@ -66,7 +67,7 @@ def make_label(view: View, text: str, shape: Shape, first: int, last: int) -> La
         is_heading = is_heading or box.tag in HEADINGS
     if shape is Shape.COLON and is_heading:
         shape = Shape.HEADING
-    return Label(name, (place, shape), box, first, last)
+    return Label(name, place, shape, box, first, last)
 
 
 def leads_away(text: Text) -> bool:

@@ -110,7 +110,7 @@ def _could_be_value(label: Label, before: Label) -> bool:
     if label.shape in (Shape.COLON, Shape.TERM, Shape.HEADER, Shape.CELL, Shape.HEADING):
         return False
     if label.shape is Shape.SPLIT:  # <b>Title:</b> Dune: Part Two
-        if before.slot[0] is label.slot[0] or before.end is not None:
+        if before.place is label.place or before.end is not None:
             return False
         is_firm = before.box.tag in CELLS or _has_label_class(before)
         return before.shape is not Shape.HEADING and (
@@ -118,7 +118,7 @@ def _could_be_value(label: Label, before: Label) -> bool:
         )
     if label.slot == before.slot and label.shape is Shape.LEAD:
         return False
-    is_section = before.shape is Shape.HEADING or bool(before.slot[0] and _is_heading(before))
+    is_section = before.shape is Shape.HEADING or bool(before.place and _is_heading(before))
     return not (is_section and (label.shape is not Shape.TURN or _says_label(label)))
 
 
@@ -129,12 +129,12 @@ def _is_heading(label: Label) -> bool:
 
 
 def _says_label(label: Label) -> bool:
-    is_bold = label.slot[0] and label.slot[0].tag in ("b", "strong") and not label.is_bare
+    is_bold = label.place and label.place.tag in ("b", "strong") and not label.is_bare
     return bool(is_bold) or _has_label_class(label)
 
 
 def _has_label_class(label: Label) -> bool:
-    place = label.slot[0]
+    place = label.place
     return bool(
         place and not label.is_bare and _LABEL_CLASS.search(f"{words_of(place)} {label.box.classes.lower()}")
     )
@@ -210,7 +210,7 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
 def _is_authored(sample: Sample, labels: list[tuple[int, Label]], pages_with: Counter[str]) -> bool:
     """Whether the labels are subheadings that authors type into a long text, each author their own."""
     label = labels[0][1]
-    if not (place := label.slot[0]) or _has_label_class(label) or label.shape in (Shape.CELL, Shape.HEADER):
+    if not (place := label.place) or _has_label_class(label) or label.shape in (Shape.CELL, Shape.HEADER):
         return False
     holder = next(p for p in place.lineage() if not p.parent or (p.marks and not repeats(sample, p)))
     size = sum(
@@ -237,13 +237,13 @@ def _is_authored(sample: Sample, labels: list[tuple[int, Label]], pages_with: Co
 
 def _has_own_class(label: Label) -> bool:
     """Whether the label has a classed element of its own, which editors of free text do not give."""
-    place = label.slot[0]
+    place = label.place
     return bool(place and place.marks and not label.is_bare and label.shape not in (Shape.SPLIT, Shape.INNER))
 
 
 def _looks_made_for_labels(label: Label) -> bool:
     """Whether a slot that few pages have is the template's, and not some author's habit."""
-    place = label.slot[0]
+    place = label.place
     is_designed = bool(
         place and (place.marks or (place.parent and (place.parent.marks or place.parent.tag == "li")))
     )
@@ -254,7 +254,7 @@ def _looks_made_for_labels(label: Label) -> bool:
 def _is_lone_label(sample: Sample, labels: list[tuple[int, Label]], seeds: set[str]) -> bool:
     """Whether a slot that holds one text a page holds a label, which only the page's language changes."""
     label = labels[0][1]
-    place = label.slot[0]
+    place = label.place
     if not place or not seeds:
         return False
     if label.shape in (Shape.TERM, Shape.HEADER) or _has_label_class(label):

@@ -97,7 +97,7 @@ class Relearner:
 
     def _fitted(self, pages: Sequence[Page], signature: Signature) -> PageType | None:
         """The type that most of the pages fit."""
-        same = (each for each in reversed(self._model.types) if each.signature == signature)
+        same = (each for each in reversed(self._model.types) if each.signature.narrows(signature))
         votes = Counter(self._model.type_of(page) for page in pages)
         fitted = next(same, None) or votes.most_common(1)[0][0]
         if fitted and fitted.kind == "hub":
