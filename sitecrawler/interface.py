@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import islice
+from zlib import crc32
 
 from sitecrawler.article import read_page
 from sitecrawler.page import Page, parse
@@ -17,6 +19,8 @@ _PAIRS = "th + td, dt + dd"
 # Bold words that open a list's entries are labels beside a short text, and emphasis in a long one.
 _BOLD_PAIRS = "li > b:first-child, li > strong:first-child"
 _LONGEST_DESCRIPTION = 6000
+_SHUFFLED_AT_ONCE = 1000  # Pages.
+_SAMPLES_AT_ONCE = 2  # Times the sample size. Further pages of a type add time, and little else.
 
 
 @contextmanager
@@ -38,13 +42,26 @@ def learn(pages: Iterable[Html | tuple[str | None, Html]], options: Options | No
     if isinstance(pages, Html):
         raise TypeError("learn() takes many pages; for one page, call extract()")
     sampler = Sampler(model := SiteModel(options))
-    for entry in pages:
-        url, html = (None, entry) if isinstance(entry, Html) else entry
-        sampler.hold(parse(html, url))
-    if not sampler.held:
+    for number, (url, html) in enumerate(_shuffled(pages), 1):
+        if not model.type_of(page := parse(html, url)):
+            sampler.hold(page)
+        if number % (_SAMPLES_AT_ONCE * model.options.sample_size) == 0:
+            deque(sampler.release(), maxlen=0)
+    if not (sampler.held or model.types):
         raise ValueError("learn() got no pages")
     deque(sampler.release(everything=True), maxlen=0)
     return model
+
+
+def _shuffled(pages: Iterable[Html | tuple[str | None, Html]]) -> Iterator[tuple[str | None, Html]]:
+    """By checksum, so that a sample is varied, and the same in whatever order the pages were given."""
+
+    def checksum(html: Html) -> int:
+        return crc32(html if isinstance(html, bytes) else html.encode(errors="replace"))
+
+    pairs = ((None, entry) if isinstance(entry, Html) else entry for entry in pages)
+    while batch := list(islice(pairs, _SHUFFLED_AT_ONCE)):
+        yield from sorted(batch, key=lambda pair: checksum(pair[0] or pair[1]))
 
 
 @_collector_paused()

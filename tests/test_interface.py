@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sitecrawler
+from tests.e2e.harness import item
 from tests.template.made_up import Item, frame, rows
 
 SCRAPS = [
@@ -113,3 +114,11 @@ def test_how_a_page_is_written_changes_no_record(rewrite):
     clean, rewritten = sitecrawler.learn(pages), sitecrawler.learn(map(rewrite, pages))
     assert rewritten.extract(rewrite(pages[0])) == clean.extract(pages[0])
     assert len(clean.extract(pages[0]).fields) == 3
+
+
+def test_learn_stops_at_a_sample_of_each_type_whatever_the_order():
+    pages = [(f"http://a.test/{number}", item(number)) for number in range(90)]
+    options = sitecrawler.Options(sample_size=10)
+    model = sitecrawler.learn(iter(pages), options)
+    assert [page_type.sample_size for page_type in model.types] == [20]
+    assert model.to_json() == sitecrawler.learn(pages[::-1], options).to_json()

@@ -80,6 +80,12 @@ class Page:
     def forget_skim(self) -> None:
         self._skim = None
 
+    def unload(self) -> None:
+        """Frees the tree, whose memory the next page then finds in the processor's cache."""
+        self.forget_skim()
+        for name in ("document", "texts", "boxes"):
+            vars(self).pop(name, None)
+
     @property
     def body(self) -> Box:
         return self.boxes[0]

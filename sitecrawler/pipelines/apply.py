@@ -63,7 +63,7 @@ class ApplyPipeline:
             self._queue_cards(page)
             raise NotARow("its cards follow")
         record = self._model.record(page)
-        if not (record.fields or record.metadata or page.brief.texts):
+        if not (record.fields or record.text or record.links or record.metadata or page.brief.texts):
             raise self._skipped(EMPTY, page)
         if record.page_type == "hub" and self._emit != "all":
             raise self._skipped(HUB, page)

@@ -14,13 +14,11 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sitecrawler.article import find_part
-from sitecrawler.crawling import shells, walls
+from sitecrawler.crawling.foresight import read_ahead
 from sitecrawler.page import GC_THRESHOLD, Page
 from sitecrawler.record import Record
 from sitecrawler.sources.entries import Entry
@@ -150,17 +148,12 @@ _load = lru_cache(maxsize=1)(SiteModel.from_json)
 
 def _read(json: str, options: Options, cards: bool, pages: list[Page]) -> list[_Findings | None]:
     model = _load(json, options)
-    return [_findings(model, replace(page), cards) for page in pages]  # A copy's tree is freed at once.
+    return [_findings(model, page, cards) for page in pages]
 
 
 def _findings(model: SiteModel, page: Page, cards: bool) -> _Findings | None:
-    with suppress(Exception):  # The crawl will meet it too, and count the page.
-        if page_type := model.type_of(page):
-            rows = model.read(page, page_type, cards=cards)
-            walls.wall(page)
-            shells.is_shell(page)
-            if page_type.kind == "article":
-                find_part(page)
-            likeness = list(model.likeness(page).values())
-            return _Findings(page.answers, likeness, {model.types.index(page_type): rows})
-    return None
+    if not (page_type := read_ahead(model, page, cards)):
+        page.unload()
+        return None
+    rows = {model.types.index(page_type): model.read(page, page_type, cards=cards)}
+    return _Findings(page.answers, list(model.likeness(page).values()), rows)

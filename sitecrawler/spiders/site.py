@@ -21,6 +21,7 @@ from sitecrawler.crawling import doubts, links, urls, walls
 from sitecrawler.crawling.access import Access, with_password
 from sitecrawler.crawling.arguments import Arguments
 from sitecrawler.crawling.copies import ECHO, STOCK
+from sitecrawler.crawling.foresight import read_ahead
 from sitecrawler.crawling.frontier import Link
 from sitecrawler.crawling.plan import Plan
 from sitecrawler.crawling.sitemaps import MAX_SITEMAP_BYTES, read_sitemap
@@ -45,7 +46,7 @@ class SiteSpider(Spider):
     name = "site"
     site = Site(name)
     reads_ahead = True
-    """Whether other processes may read saved pages before their turn."""
+    """Whether a page may be read before the pipelines have it."""
     arguments: Arguments
     source: WebStart | Path
     starts: list[WebStart]
@@ -112,6 +113,8 @@ class SiteSpider(Spider):
         self.plan.in_flight -= 1
         try:
             if page := self._read(response):
+                if self.reads_ahead and (model := self._screen.model):  # While it is fresh in the cache.
+                    read_ahead(model, page, cards=self.arguments.emit == "cards")
                 yield PageItem(page)
         except Exception:  # One page must not leave the crawl with nothing in flight.
             self.logger.exception("Cannot read %s", response.url)

@@ -50,7 +50,7 @@ _MOVED = frozenset(
 class SweepSpider(SiteSpider):
     """run.py makes a subclass for each sweep, with its `site`, `ledger` and `coverage`."""
 
-    reads_ahead = False  # Most of its pages need no reading, and other sites' sweeps use the other cores.
+    reads_ahead = False  # Most pages need no reading, and the others get their anchor from the ledger.
     ledger: Ledger
     coverage: Coverage
     memory: StoreMemory
