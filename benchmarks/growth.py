@@ -29,13 +29,13 @@ PARTS = {
     "Cards": (
         100,
         "<div>{}</div>",
-        "<div class=card><h3><a href=/{number}>{words}</a></h3><p>${value}</div>",
+        "<div class=c><h3><a href=/{number}>{words}</a></h3><p>${value}</div>",
     ),
     "Pictures": (100, "<div>{}</div>", "<img src='/{page}/{number}.jpg' width=600><p>{words}</p>"),
     "Blocks, each with its own class": (
         100,
         "<div>{}</div>",
-        "<div class='{key}'><span>{words}</span></div>",
+        "<div class={key}><span>{words}</span></div>",
     ),
     "Unclosed tags": (40, "<div>{}</div>", "<div><font>{words} "),
     "Empty nodes": (2000, "<div>{}</div>", "<div><span></span> </div>"),

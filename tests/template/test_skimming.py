@@ -8,15 +8,13 @@ from tests.template.test_page_types import card, category
 MENU = "<nav>" + "".join(f"<a href=/{number}>Shelf {number}</a> " for number in range(200)) + "</nav>"
 
 
-def product(number, reviews=30):
+def product(number):
     item = Item(number)
-    said = (Item(1000 * number + turn) for turn in range(reviews))
-    talk = "".join(f"<div class=review><b>Maker:</b> {each.maker}<p>{each.prose}</p></div>" for each in said)
     related = "".join(card(Item(number + step)) for step in range(1, 13))
     return frame(
         item.name,
         f"{MENU}<p><b>Maker:</b> {item.maker}</p><ul class=more>{related}</ul>"
-        f"{rows([('Weight', item.weight), ('Town', item.place)])}<div id=comments>{talk}</div>",
+        + rows([("Weight", item.weight), ("Town", item.place)]),
     )
 
 
@@ -28,9 +26,11 @@ def test_a_known_page_is_never_walked_whole():
     assert len(page.brief.texts) < len(page.texts) / 4
 
 
-def test_how_much_noise_a_page_has_does_not_change_its_type():
-    model = sitecrawler.learn(map(product, range(30)))
-    assert [model.type_of(parse(product(77, reviews))) for reviews in (0, 300)] == 2 * model.types
+def test_noise_that_is_cut_short_still_ends_a_value():
+    def page(number):
+        return frame(Item(number).name, f"<h2>Maker</h2>{Item(number).maker}{MENU}{Item(number).prose}")
+
+    assert sitecrawler.learn(map(page, range(30))).extract(page(77)).fields["Maker"] == Item(77).maker
 
 
 def test_a_list_keeps_the_cards_that_are_noise_beside_an_item():
