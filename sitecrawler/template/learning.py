@@ -1,13 +1,14 @@
 """Learns a page type from its sample, stage by stage."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence, Set
-from itertools import count
+from itertools import count, islice
 
 from sitecrawler.article.title import shared_parts
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_noise, periphery
+from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_noise, periphery, words_of
 from sitecrawler.page import Page
 from sitecrawler.record import Value
 from sitecrawler.template import cards
@@ -35,6 +36,10 @@ _LONGEST_NAME = 200
 _TYPICAL = 25  # Pages that show what kind a type is.
 _SMALL_SAMPLE = 10
 _MOST_FACTS = 15
+# Who offers an item is part of it, although the box that names them stands in a side column.
+_SELLER = re.compile(
+    r"seller|vendor|dealer|advertiser|employer|landlord|broker|(?<![a-z])(agent|contact|owner)(?![a-z])"
+)
 _SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating", "phone", "email")
 """With no other page to compare, a fact is told from the template only by being one of these."""
 
@@ -124,7 +129,10 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
 def _is_sure(fact: Fact, name: str, views: list[View], region: set[Place]) -> bool:
     """Whether a fact of this kind is the subject's although it stands apart."""
     is_known_kind = name in _SURE_FACTS or not name.islower()  # Or named by its tab.
-    return is_known_kind and fact.place in region and margin_of(fact, views) is not Margin.RIM
+    is_of_seller = any(_SELLER.search(words_of(place)) for place in islice(fact.place.lineage(), 3))
+    return ((is_known_kind and fact.place in region) or is_of_seller) and margin_of(
+        fact, views
+    ) is not Margin.RIM
 
 
 def _keep_to_the_story(template: Template) -> None:

@@ -123,3 +123,13 @@ def test_a_description_before_the_name_and_a_hidden_prefix_in_it():
     record = sitecrawler.learn(page(Item(number)) for number in range(30)).extract(page(item))
     assert record.title == item.name
     assert record.fields == {"Overview": item.prose, "Maker": item.maker, "Weight": item.weight}
+
+
+def test_the_seller_in_a_side_column_is_a_fact():
+    def content(item):
+        menu = "".join(f"<a href=/{word}>{word}</a> " for word in ("Report", "Share", "Print", "Save"))
+        seller = f"<div class=seller-box><span class=seller>{item.maker}</span></div>"
+        pairs = rows([("Weight", item.weight), ("Town", item.place), ("Notes", item.prose)])
+        return f"{pairs}</div><aside>{menu}{seller}</aside><div>"
+
+    assert all(record.fields["seller"] == item.maker for item, record in unseen(content))

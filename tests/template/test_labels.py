@@ -471,3 +471,36 @@ def test_figures_around_one_long_value_count_on_a_page_with_no_headline(markup):
 
     model = sitecrawler.learn(page(Item(number)) for number in range(30))
     assert model.extract(page(Item(1000))).fields == pairs(Item(1000))
+
+
+def test_a_block_of_labels_with_no_colons_beside_a_block_of_values():
+    def values(item):
+        return {"Maker": item.maker, "Size": f"{item.weight}\n{item.amount} cm", "Town": item.place}
+
+    def content(item):
+        labels, cells = (
+            "".join(f"<p>{text}</p>" for text in run) for run in (values(item), values(item).values())
+        )
+        return f"<div class=left>{labels}</div><div class=right>{cells.replace(chr(10), '<br>')}</div>"
+
+    assert all(record.fields == values(item) for item, record in unseen(content))
+
+
+def test_a_forms_labels_take_no_values_from_the_block_beside_it():
+    def content(item):
+        form = "".join(f"<p>{label}:<input></p>" for label in ("Maker", "Town", "Price"))
+        beside = "".join(f"<p>{item.words(3)}</p>" for _ in range(3))
+        return f"<div><form>{form}</form><div>{beside}</div></div>" + rows([("Weight", item.weight)])
+
+    assert all(record.fields.keys().isdisjoint({"Maker", "Town", "Price"}) for _, record in unseen(content))
+
+
+def test_badges_in_a_row_are_no_labels():
+    def content(item):
+        badges = "".join(f"<span class=badge>{word}</span>" for word in ("Reliable", "Friendly"))
+        return (
+            rows([("Weight", item.weight)])
+            + f"<div><a href=/u>{item.maker}</a>{badges}<i>{item.place}</i></div>"
+        )
+
+    assert all(record.fields.keys().isdisjoint({"Reliable", "Friendly"}) for _, record in unseen(content))

@@ -5,6 +5,7 @@ from itertools import islice
 
 from sitecrawler.page import CELL, Box
 from sitecrawler.template.labels.colons import COLONS, with_colon
+from sitecrawler.template.labels.columns import label_column
 from sitecrawler.template.labels.label import CELLS, Label, Shape, leads_away, make_label
 from sitecrawler.template.labels.names import LONGEST
 from sitecrawler.template.labels.positions import header_row, without_colon
@@ -31,6 +32,13 @@ def find_candidates(view: View) -> list[Label]:
             found += filter(None, (_header(view, cell) for cell in view.page.children(row)))
             done = (single_row(view.page, row) or row).end - 1
             headed = table_of(row) or row
+            continue
+        if texts[position].gap >= CELL and (column := label_column(view, position)):
+            terms = (
+                make_label(view, texts[at].text, Shape.TERM, at, at) for at in range(position, column.end)
+            )
+            found += filter(None, terms)
+            done = column.end - 1
             continue
         if (":" in text or "：" in text or "︰" in text or "】" in text) and (
             text[-1] in COLONS or not leads_away(texts[position])

@@ -21,6 +21,7 @@ _TABULAR = (Shape.TERM, Shape.HEADER, Shape.CELL)
 _UNMARKED = (Shape.CELL, Shape.LEAD, Shape.TURN, Shape.CAPTION)
 _LABEL_CLASS = re.compile(r"label|lbl|(?<![a-z])(key|term|th|dt|attr\w*|prop\w*)(?![a-z])")
 _TITLE_CLASS = re.compile(r"tit|head|name|(?<![a-z])(hd|ht|h\d|tab|bt)(?![a-z])")
+_BADGE_CLASS = re.compile(r"badge|(?<![a-z])(chip|pill)(?![a-z])")
 _STATE_CLASS = re.compile(r"stock|availab|status|badge|btn|button|value|alert|notice")
 
 _PURE = 0.5  # In a label slot, this share of the texts are chosen ones...
@@ -142,6 +143,8 @@ def _has_label_class(label: Label) -> bool:
 
 def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: set[Word]) -> Rule:
     shape = slot[1]
+    if shape in (Shape.LEAD, Shape.TURN) and slot[0] and _BADGE_CLASS.search(words_of(slot[0])):
+        return Rule()  # Badges in a row recur as labels do, and announce nothing.
     pages_with = Counter(name for _, name in {(number, label.name) for number, label in labels})
     seeds = {name for name in pages_with if (name, slot) in chosen}
     if shape in _UNMARKED:

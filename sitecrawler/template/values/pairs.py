@@ -1,8 +1,7 @@
 """Applies delimiters: gives each its value, and the heading that it stands under."""
 
-from itertools import pairwise
-
-from sitecrawler.page import HEADINGS, LINE
+from sitecrawler.page import HEADINGS
+from sitecrawler.template.labels.columns import values_opposite
 from sitecrawler.template.labels.delimiters import Delimiter
 from sitecrawler.template.labels.label import Label, Shape
 from sitecrawler.template.values.cells import Cells
@@ -43,16 +42,13 @@ def _opposite(view: View, starts: Starts, label: Label) -> dict[Label, tuple[int
     if label.first + 1 not in starts or label.shape is Shape.HEADER:
         return {}
     column = label.box.around(view.texts[label.first + 1].box)
-    if column.start != label.first or not column.parent or column.after >= column.parent.after:
+    if column.start != label.first or column.end in starts:
         return {}
     if not all(at in starts and starts[at].label.end is None for at in range(column.start, column.end)):
         return {}
     labels = [starts[at].label for at in range(column.start, column.end)]
-    values = view.page.boxes[column.after]
-    lines = [values.start, *(at for at in range(values.start + 1, values.end) if view.texts[at].gap >= LINE)]
-    if label not in labels or len(lines) != len(labels) or values.start in starts:
-        return {}
-    return dict(zip(labels, pairwise([*lines, values.end]), strict=True))
+    values = values_opposite(view, column) if label in labels else []
+    return dict(zip(labels, values, strict=False))
 
 
 def _ends_section(section: Pair, label: Label) -> bool:
