@@ -35,6 +35,7 @@ _TOOLS = re.compile(
 )
 _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
+_HIDDEN = re.compile("display:none|visibility:hidden")
 _PANEL = re.compile(r"tab-?(content|pane)|accordion")
 _BREADCRUMB = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
 
@@ -248,14 +249,19 @@ def _chrome(sample: Sample, place: Place, in_region: bool) -> str | None:
     if sample.comparable and tally.pages > 2 and tally.variety < _STILL:
         # A label, a header row or one pair is constant too, but small.
         is_banner = not in_region and place.parent is not None and _size(sample, place.parent) > _LARGE
-        if (is_banner and place.tag not in _LABEL_TAGS) or (
-            _size(sample, place) > 3 and not _is_table(sample, place)
-        ):
+        is_large = _size(sample, place) > 3 and not _is_table(sample, place)
+        if (is_banner and place.tag not in _LABEL_TAGS) or is_large or _is_pop_up(sample, place):
             return "constant"
         return None
     is_named = place.tag == "footer" or _CHROME.search(words_of(place))
     is_menu = _is_links(sample, place) and _size(sample, place) > _MENU
     return "navigation" if is_named and (is_menu or not (in_region and sample.comparable)) else None
+
+
+def _is_pop_up(sample: Sample, place: Place) -> bool:
+    """A hidden block that explains the value beside it. Hidden tabs and rows hold values of their own."""
+    style = (sample[place].boxes[0][1].element.attr("style") or "").replace(" ", "")
+    return place.tag == "div" and _size(sample, place) > 1 and bool(_HIDDEN.search(style))
 
 
 def _is_table(sample: Sample, place: Place) -> bool:

@@ -133,3 +133,12 @@ def test_the_seller_in_a_side_column_is_a_fact():
         return f"{pairs}</div><aside>{menu}{seller}</aside><div>"
 
     assert all(record.fields["seller"] == item.maker for item, record in unseen(content))
+
+
+def test_an_amount_keeps_its_unit():
+    def content(item):
+        return f"<div class=pay><b>{item.amount}</b> <span class=unit>元/月</span></div>" + rows(
+            [("楼层", item.place)]
+        )
+
+    assert all(record.fields["price"] == f"{item.amount} 元/月" for item, record in unseen(content))

@@ -504,3 +504,27 @@ def test_badges_in_a_row_are_no_labels():
         )
 
     assert all(record.fields.keys().isdisjoint({"Reliable", "Friendly"}) for _, record in unseen(content))
+
+
+def test_adverts_in_the_labels_own_markup_make_no_columns():
+    def content(item):
+        pairs = [
+            ("Maker", item.maker),
+            ("Weight", item.weight),
+            ("Town", item.place),
+            ("Colour", item.colour),
+        ]
+        adverts = [(item.words(4).capitalize(), item.words(5))] * (item.number % 2)
+        return rows([*pairs, *adverts], "<b>{}</b>: {}<br>", "<div class=box>{}</div>")
+
+    assert all(
+        record.fields["Colour"] == item.colour and len(record.fields) == 4 for item, record in unseen(content)
+    )
+
+
+def test_a_hidden_explanation_is_no_part_of_a_value():
+    def content(item):
+        pop_up = '<div style="display: none"><b>About it</b><p>Weights are rounded.</p></div>'
+        return rows([("Maker", item.maker), ("Weight", item.weight + pop_up)])
+
+    assert all(record.fields["Weight"] == item.weight for item, record in unseen(content))

@@ -18,7 +18,7 @@ UNNAMED = "detail"
 _SIGN = r"([$€£¥￥₹₩₽]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CNY|RMB|zł|Kč|kr\.?|[万萬]?[元円원])"
 _AMOUNT = r"\d[\d.,'\s]*-?"
 _KINDS = {
-    "price": rf"{_SIGN}\s?{_AMOUNT}|{_AMOUNT}\s?{_SIGN}",
+    "price": rf"{_SIGN}\s?{_AMOUNT}|{_AMOUNT}\s?{_SIGN}(/.{{1,3}})?",
     "date": r"\d{4}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d\d?\b.{0,16}|\d\d?[-/.]\d\d?[-/.]\d{4}.{0,9}"
     r"|(\d\d?\.? [^\W\d]{3,9}\.?|[^\W\d]{3,9}\.? \d\d?,) \d{4}.{0,12}",
     "rating": r"[\d.,]+ ?(/|out of) ?(5|10)\b.{0,8}|[★☆]+",

@@ -14,7 +14,7 @@ from sitecrawler.template.view import View
 
 _DIRECT = 0.1  # A place with this share of its text directly in it is one fact.
 _EXAMINED = 20  # Pages.
-_CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|[万元]元?")
+_CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|[万元]元?(/.{1,3})?")
 _STRUCK = ("del", "s", "strike")
 _WHOLE = re.compile(r"address|(?<![a-z])(adr|addr|adresse)(?![a-z])")
 _SUBTITLE = re.compile(r"sub|badge|price|year|label|small")

@@ -27,6 +27,7 @@ _STATE_CLASS = re.compile(r"stock|availab|status|badge|btn|button|value|alert|no
 _PURE = 0.5  # In a label slot, this share of the texts are chosen ones...
 _ANCHORED = 0.6  # ...one of them is on this share of its pages...
 _ONE_OFFS = 0.2  # ...and no more than this share occur once. Authors' own subheadings fail these.
+_MANY_ONE_OFFS = 12  # For each text that a slot has on two or three pages.
 _WRITTEN = 0.03
 _LABELLED = 0.1  # Of the elements at its place.
 _FREQUENT = 0.15  # Outside a label slot, a label is on this share of the sample.
@@ -198,7 +199,8 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         )
         # Where headings that occur once are common, the next one is more likely a writer's than a field.
         is_written = shape is Shape.HEADING and one_offs > max(_WRITTEN, 2 / len(sample))
-        return Rule(dict.fromkeys(names, Role.COLUMN), new=None if is_written else Role.COLUMN)
+        new = None if is_written else Role.STOP if _never_recur(pages_with) else Role.COLUMN
+        return Rule(dict.fromkeys(names, Role.COLUMN), new)
     if not is_open and shape in _UNMARKED and not _says_label(labels[0][1]):
         seeds = {name for name in seeds if pages_with[name] >= _ANCHORED * len(sample)}
     rule = Rule()
@@ -208,6 +210,12 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         elif pages_with[name] >= _FREQUENT * len(sample):
             rule.labels[name] = Role.COLUMN if shape is Shape.HEADING else Role.PROSE
     return rule
+
+
+def _never_recur(pages_with: Counter[str]) -> bool:
+    """Of a site's rare labels some come twice or thrice. Adverts' and other items' titles do not."""
+    counts = Counter(pages_with.values())
+    return counts[1] >= _MANY_ONE_OFFS * (1 + counts[2] + counts[3])
 
 
 def _is_authored(sample: Sample, labels: list[tuple[int, Label]], pages_with: Counter[str]) -> bool:
