@@ -41,6 +41,7 @@ _HANGUL_SHARE = 0.3
 _SURE = 0.9  # The detector's confidence that overrules what the page declares...
 _SURE_LENGTH = 200  # ...given this many characters: it is often sure, and wrong, of a few names.
 _LIKELY = 0.3
+_FEW_NAMES = 80  # Characters. With nothing declared, fewer Latin letters than this get no answer.
 
 
 def find_language(page: Page, text: str) -> str | None:
@@ -54,7 +55,8 @@ def find_language(page: Page, text: str) -> str | None:
     match = detect_language(sample)
     found = _code(match)
     if not declared:
-        return found if match.confidence >= _LIKELY else None
+        is_telling = len(sample) >= _FEW_NAMES or match.script != "Latin"
+        return found if is_telling and match.confidence >= _LIKELY else None
     is_modelled = declared in _SHORT_CODES.values()
     is_sure = match.confidence >= _SURE and (len(sample) >= _SURE_LENGTH or match.script != "Latin")
     if not found or not is_sure or found in _NEIGHBOURS.get(declared, "").split():

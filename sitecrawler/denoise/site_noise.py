@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.page import CELL, HEADINGS, Box, Page
+from sitecrawler.page import CELL, HEADINGS, Box, Page, leads_away
 
 _STILL = 0.05  # A place with less entropy is the same on every page.
 _REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region holds this much.
@@ -19,6 +19,7 @@ _MOST = 0.6
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _MENU = 10  # Texts.
+_SECTION_BYTES = 700  # A card or a review is shorter as a rule.
 _EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
 _TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
 _LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
@@ -114,7 +115,7 @@ def is_cards(sample: Sample, place: Place) -> bool:
     per_parent = len(boxes) / len({box.parent for _, box in boxes})
     boxes = sorted(boxes, key=lambda entry: entry[0])[:_EXAMINED]
     opens_with_link = all(sample.pages[number].texts[box.start].link for number, box in boxes)
-    if per_parent < (_SOMETIMES_REPEATED if opens_with_link else _REPEATED):
+    if per_parent < (_SOMETIMES_REPEATED if opens_with_link else _REPEATED) or _are_sections(sample, boxes):
         return False
     parts: Counter[object] = Counter()
     lines = 0
@@ -128,6 +129,16 @@ def is_cards(sample: Sample, place: Place) -> bool:
     steady = [count for count in parts.values() if count >= _MOST * len(boxes)]
     are_alike = len(steady) >= 2 and sum(steady) >= _MOST * parts.total()  # Tabs and sections are not.
     return are_alike and lines >= _MOST * len(boxes) and not _opens_with_labels(sample, boxes)
+
+
+def _are_sections(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
+    """Long texts under headings that lead nowhere are the page's own, however many links they hold."""
+    runs = [sample.pages[number].texts[box.start : box.end] for number, box in boxes]
+    firsts = (run[0] for run in runs if not leads_away(run[0]))
+    headed = sum(any(box.tag in HEADINGS for box in islice(text.box.lineage(), 3)) for text in firsts)
+    if headed < _MOST * len(runs):
+        return False
+    return sum(len(text.text.encode()) for run in runs for text in run) > _SECTION_BYTES * len(runs)
 
 
 def _twins(place: Place) -> list[Place]:

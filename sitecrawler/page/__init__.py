@@ -1,7 +1,7 @@
 """HTML to one cleaned page: a flat run of text nodes with their places."""
 
 from sitecrawler.page.charset import decode
-from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text, join
+from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text, join, leads_away
 from sitecrawler.page.page import GC_THRESHOLD, Page, PageRefused, parse, remembered
 from sitecrawler.page.walk import HEADINGS
 
@@ -19,6 +19,7 @@ __all__ = [
     "Text",
     "decode",
     "join",
+    "leads_away",
     "parse",
     "remembered",
 ]

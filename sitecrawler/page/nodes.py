@@ -64,6 +64,11 @@ class Text:
     link: Box | None
 
 
+def leads_away(text: Text) -> bool:
+    """Whether it is a link to another page."""
+    return bool(text.link and not (text.link.element.attr("href") or "#").startswith(("#", "javascript:")))
+
+
 def join(texts: Iterable[Text]) -> str:
     """Texts as they read: styling tags leave no mark, and lines and blocks end in a newline."""
     return "".join([_SEPARATORS[text.gap] + text.text for text in texts]).lstrip()

@@ -62,7 +62,7 @@ class Helpers:
         """The same items in the same order, with their pages read."""
         for number, item in enumerate(items):
             yield item
-            if number + item[0].after >= _FEWEST_PAGES:
+            if number + item[0].after + 1 >= _FEWEST_PAGES:
                 self._start()  # As a rule long before the first sample is learned.
                 break
         waiting: deque[_Batch] = deque()
@@ -119,7 +119,8 @@ class Helpers:
         try:
             findings = batch.findings.result()
         except Exception as error:
-            logger.info("Going on with one core: %r", error)
+            if self._pool:
+                logger.info("Going on with one core: %r", error)
             self._stop()
             return batch.items
         for page, found in zip(batch.pages, findings, strict=True):

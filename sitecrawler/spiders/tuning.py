@@ -20,7 +20,7 @@ _COUNTS = (
 # The kind and the least value of each.
 _RANGES = (
     dict.fromkeys(_NUMBERS, (float, 0))
-    | dict.fromkeys((*_COUNTS, "SITECRAWLER_CORES"), (int, 0))
+    | dict.fromkeys(_COUNTS, (int, 0))
     | {"CONCURRENT_REQUESTS_PER_DOMAIN": (int, 1)}  # With 0, Scrapy waits for ever.
 )
 

@@ -226,3 +226,18 @@ def test_a_table_of_figures_gives_its_rows():
     records = sitecrawler.learn(map(listing, range(100))).cards(parse(listing(200)))
     assert len(records) == 10
     assert records[0].fields == {"No": "2000", "Amount": Item(2000).amount, "Date": "2020-01-01"}
+
+
+def test_long_sections_with_links_are_no_cards():
+    def manual(number):
+        item = Item(number)
+        sections = (
+            f"<div class=section><h2>{item.words(3)} <a href=#{part}>¶</a></h2>"
+            f"<p>{item.words(150)} <a href=/{part}>{item.words(2)}</a></p></div>"
+            for part in range(5)
+        )
+        return frame(item.name, "".join(sections))
+
+    record = sitecrawler.learn(map(manual, range(20))).extract(manual(50))
+    assert record.page_type != "hub"
+    assert len(f"{record.text} {record.fields}") > 3000

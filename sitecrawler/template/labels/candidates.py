@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from sitecrawler.page import CELL, Box
+from sitecrawler.page import CELL, Box, leads_away
 from sitecrawler.template.labels.colons import COLONS, with_colon
 from sitecrawler.template.labels.columns import label_column
-from sitecrawler.template.labels.label import CELLS, Label, Shape, leads_away, make_label
+from sitecrawler.template.labels.label import CELLS, Label, Shape, make_label
 from sitecrawler.template.labels.names import LONGEST
 from sitecrawler.template.labels.positions import header_row, without_colon
 from sitecrawler.template.tables import single_row, table_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.page import HEADINGS, Box, Text
+from sitecrawler.page import HEADINGS, Box
 from sitecrawler.template.labels.names import name_of, without_title
 from sitecrawler.template.view import View
 
@@ -68,7 +68,3 @@ def make_label(view: View, text: str, shape: Shape, first: int, last: int) -> La
     if shape is Shape.COLON and is_heading:
         shape = Shape.HEADING
     return Label(name, place, shape, box, first, last)
-
-
-def leads_away(text: Text) -> bool:
-    return bool(text.link and not (text.link.element.attr("href") or "#").startswith(("#", "javascript:")))

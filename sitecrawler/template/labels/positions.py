@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from sitecrawler.page import HEADINGS, LINE, Box, Text, join
+from sitecrawler.page import HEADINGS, LINE, Box, Text, join, leads_away
 from sitecrawler.template.labels.colons import COLON, COLONS
-from sitecrawler.template.labels.label import MOST_TEXTS, Label, Shape, leads_away, make_label
+from sitecrawler.template.labels.label import MOST_TEXTS, Label, Shape, make_label
 from sitecrawler.template.labels.names import ANY_CJK
 from sitecrawler.template.tables import has_row_to_itself, row_below
 from sitecrawler.template.view import View
