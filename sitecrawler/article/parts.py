@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
-from turbohtml import Element
-
-from sitecrawler.denoise.roles import ROLES, roles_in
-from sitecrawler.page import Page, remembered
+from sitecrawler.denoise.roles import ROLES, roles_of
+from sitecrawler.page import Box, Page, remembered
 from sitecrawler.record import Image, Record
 
 # "Next" alone may lead to another story, so it counts only where the address says "page".
@@ -18,6 +17,7 @@ PAGER_LABEL = re.compile(
     r"|\W*(next|previous|prev|weiter|zurück|次へ|前へ)\W*|[<>‹›«»←→]+",
     re.IGNORECASE,
 )
+_as_label = lru_cache(maxsize=4096)(PAGER_LABEL.fullmatch)  # Most links are those of every page.
 _LONGEST_LABEL = 20
 _NAMED_MARKER = re.compile(
     r"(?<=[?&])(?:page|paged|page_?(?:no|num|index)|pg|pn|seite|pagina)=(\d{1,3})(?:&|$)"
@@ -34,8 +34,6 @@ _NUMBER_IN_TITLE = re.compile(
     r"|[(（]?(?:(?:page|seite) \d{1,3}(?: ?(?:/|of|von) ?\d{1,3})?|第\w{1,3}[页頁])[)）]?)$",
     re.IGNORECASE,
 )
-_WORD_OF_ADDRESS = re.compile(r"(?<![%\w])[A-Za-z0-9]+")  # Not an escape, which a link may leave out.
-_WORDS_COMPARED = 6
 _PAGER_LEVELS = 5
 _SHORT_LINE = 25
 
@@ -61,12 +59,18 @@ class _Address:
 @remembered
 def find_part(page: Page) -> Part | None:
     """Which part of an article the page is, when its pager leads to its own address with other numbers."""
-    if not page.url or not (pager := _pager(page, own := _address(page.url))):
+    pager = [
+        (text.link, label)
+        for text in page.texts
+        if text.link and len(text.text) <= _LONGEST_LABEL and (label := _as_label(text.text))
+    ]
+    if not page.url or not pager:
         return None
+    own = _address(page.url)
     others: dict[str, int] = {}
     story, offset = own.stem, 0
     for link, label in pager:
-        url = (page.resolve(link.attr("href") or "") or page.url).partition("#")[0]
+        url = (page.resolve(link.element.attr("href") or "") or page.url).partition("#")[0]
         target = _address(url)
         if target.whole == own.whole or _pages_comments(link):
             continue
@@ -87,18 +91,6 @@ def find_part(page: Page) -> Part | None:
     return Part(story, number, tuple(sorted(others, key=others.__getitem__)))
 
 
-def _pager(page: Page, own: _Address) -> list[tuple[Element, re.Match[str]]]:
-    """The links that read like a pager's. Unless relative, they must repeat the address's words."""
-    words = _WORD_OF_ADDRESS.findall(own.stem.split("/", 3)[-1])[-_WORDS_COMPARED:]
-    alike = "".join(f'[href*="{word}"]' for word in words)
-    return [
-        (link, label)
-        for link in page.document.select(f'a[href]{alike}, a[href]:not([href^="/"], [href^="http"])')
-        for text in link.stripped_strings
-        if len(text) <= _LONGEST_LABEL and (label := PAGER_LABEL.fullmatch(" ".join(text.split())))
-    ]
-
-
 def _address(url: str) -> _Address:
     def tidy(address: str) -> str:
         return address.rstrip("?&/").replace("/?", "?")
@@ -111,14 +103,10 @@ def _address(url: str) -> _Address:
     return _Address(tidy(url), tidy(stem), int(found[1] or found[2]), named is not None)
 
 
-def _pages_comments(link: Element) -> bool:
-    around = (link, *islice(link.ancestors, _PAGER_LEVELS - 1))
-    names = (
-        f"{each.attr('class', '')} {each.attr('id', '')}"
-        for each in around
-        if isinstance(each, Element) and each.tag not in ("body", "html")
+def _pages_comments(link: Box) -> bool:
+    return any(
+        roles_of(box) & ROLES["comments"] for box in islice(link.lineage(), _PAGER_LEVELS) if box.parent
     )
-    return any(roles_in(name) & ROLES["comments"] for name in names)
 
 
 def merge_parts(parts: list[Record]) -> list[Record]:

@@ -39,6 +39,8 @@ class Place:
     children: "list[Place]" = field(default_factory=list)
     noise: str | None = None
     """Why nothing in it is about the page's subject."""
+    most_elements: int = 0
+    """In constant noise. A skim does not pass over an element there that has more."""
     fixed: frozenset[str] = frozenset()
     """The texts that most pages print here."""
     once: bool = False
@@ -105,9 +107,9 @@ class Place:
         return places, found
 
     def to_json(self) -> dict[str, Any]:
-        """Children by their steps; a noise place has only its reason."""
+        """Children by their steps; a noise place has only its reason and size."""
         if self.noise:
-            return {"@noise": self.noise}
+            return {"@noise": self.noise} | ({"@most": self.most_elements} if self.most_elements else {})
         own = {"@once": self.once, "@fixed": sorted(self.fixed)}
         children = {child.step: child.to_json() for child in self.children}
         return {key: value for key, value in own.items() if value} | children
@@ -116,6 +118,7 @@ class Place:
     def from_json(cls, data: dict[str, Any], step: str = "body", parent: "Place | None" = None) -> "Place":
         tag, *marks = re.split(r"(?=[.#])", step)
         place = cls(tag, frozenset(marks), parent, noise=data.get("@noise"), once=data.get("@once", False))
+        place.most_elements = int(data.get("@most", 0))
         place.fixed = frozenset(data.get("@fixed", ()))
         place.children = [cls.from_json(data[key], key, place) for key in data if not key.startswith("@")]
         return place

@@ -7,7 +7,7 @@ from itertools import groupby, islice, takewhile
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.page import CELL, HEADINGS, Box, Page, leads_away
+from sitecrawler.page import CELL, HEADINGS, Box, Page, elements_in, leads_away
 
 _STILL = 0.05  # A place with less entropy is the same on every page.
 _REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region holds this much.
@@ -20,6 +20,7 @@ _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _MENU = 10  # Texts.
 _SECTION_BYTES = 700  # A card or a review is shorter as a rule.
+_STRAY_ELEMENTS = 4  # A menu marks the current page, or gains an entry.
 _EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
 _TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
 _LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
@@ -69,6 +70,9 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
     for place in visible(sample.root):
         if place not in spine:
             place.noise = _chrome(sample, place, place in inside)
+            if place.noise == "constant":
+                sizes = (elements_in(box.element) for _, box in sample[place].boxes[:_EXAMINED])
+                place.most_elements = max(sizes) + _STRAY_ELEMENTS
     return region
 
 
@@ -79,7 +83,7 @@ def inherit_noise(root: Place, other: Place) -> None:
         place, twin = stack.pop()
         place.fixed |= twin.fixed
         if twin.noise in ("constant", "navigation") and (twin.marks or twin.tag in ("header", "footer")):
-            place.noise = twin.noise
+            place.noise, place.most_elements = twin.noise, twin.most_elements
         twins = {child.step: child for child in twin.children}
         stack += [(child, twins[child.step]) for child in place.children if child.step in twins]
 

@@ -3,7 +3,7 @@
 from sitecrawler.page.charset import decode
 from sitecrawler.page.nodes import BLOCK, CELL, LINE, SPACE, TOUCHING, Box, Text, join, leads_away
 from sitecrawler.page.page import GC_THRESHOLD, Page, PageRefused, parse, remembered
-from sitecrawler.page.walk import HEADINGS
+from sitecrawler.page.walk import HEADINGS, elements_in
 
 __all__ = [
     "BLOCK",
@@ -18,6 +18,7 @@ __all__ = [
     "PageRefused",
     "Text",
     "decode",
+    "elements_in",
     "join",
     "leads_away",
     "parse",

@@ -39,7 +39,7 @@ _GAPS = dict.fromkeys(_BLOCKS, BLOCK) | {"td": CELL, "th": CELL}
 _INVISIBLE = " \u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 # Forums and shops that draw with script put the whole page in <noscript>; a plea to enable it is shorter.
 _NOSCRIPT_PAGE_LENGTH = 1000
-# Of known noise, so many texts are kept: enough for a byline, and to end the value before it as they would.
+# So many texts of known noise are kept, to end the value before it and to mark a margin. Of a repeat, one.
 _OPENING = 8
 
 
@@ -48,6 +48,10 @@ class Guide(Protocol):
 
     @property
     def noise(self) -> object: ...
+
+    @property
+    def most_elements(self) -> int:
+        """In noise that never varied, or else 0. Something may have been added to one with more."""
 
     @property
     def inner(self) -> "Mapping[tuple[str, str, str | None], Guide | None]":
@@ -119,7 +123,8 @@ def flatten(body: Element, guide: Guide | None = None) -> tuple[list[Text], list
                     if parent is guided:
                         box.classes, box.id = node.attr("class") or "", node.attr("id")
                         if (guide := guides[-1][tag, box.classes, box.id]) and guide.noise:
-                            noise, enough = box, box.start + (1 if guide in met else _OPENING)
+                            if not guide.most_elements or elements_in(node) <= guide.most_elements:
+                                noise, enough = box, box.start + (1 if guide in met else _OPENING)
                             met.add(guide)
                         elif guide:
                             guides.append(guide.inner)
@@ -133,6 +138,10 @@ def flatten(body: Element, guide: Guide | None = None) -> tuple[list[Text], list
             elif tag == "br":
                 gap = BLOCK if gap >= LINE else LINE
         node = node.next_sibling
+
+
+def elements_in(element: Element) -> int:
+    return len([*element.iter_elements()])
 
 
 def _add_preformatted(texts: list[Text], text: Text) -> int:

@@ -8,12 +8,13 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -39,8 +40,9 @@ class _Findings(NamedTuple):
     answers: dict[str, Any]
     likeness: list[float]
     """To each of the model's types."""
-    rows: dict[int, list[Record]]
-    """By the number of the type that read them."""
+    reader: int
+    """The number of the type that read the rows."""
+    rows: list[Record]
 
 
 class _Batch(NamedTuple):
@@ -57,18 +59,19 @@ class Helpers:
         self._types: list[PageType] = []
         self._json = ""
         self._pool: Any = None
+        self._warm_up: Future[int] = Future()
 
     def ahead(self, items: Iterator[Opened]) -> Iterator[Opened]:
         """The same items in the same order, with their pages read."""
         for number, item in enumerate(items):
             yield item
-            if number + item[0].after + 1 >= _FEWEST_PAGES:
+            if number + item[0].after >= _FEWEST_PAGES:
                 self._start()  # As a rule long before the first sample is learned.
                 break
         waiting: deque[_Batch] = deque()
         try:
             for item in items:
-                if self._pool and self._model.types:
+                if self._pool and self._model.types and self._warm_up.done():
                     waiting.append(self._send(item, items))
                     if len(waiting) > _BATCHES_AHEAD * self._cores:
                         yield from self._receive(waiting.popleft())
@@ -85,8 +88,10 @@ class Helpers:
         self._cores = self._cores or min(cpu_count(), MOST_CORES)
         if self._cores > 1:
             with suppress(OSError, NotImplementedError, AssertionError):  # Some systems allow none.
-                pool = ProcessPoolExecutor(self._cores, initializer=_begin, initargs=(os.getpid(),))
-                pool.submit(int)
+                safe = {"PYTHONSAFEPATH": "1"}  # Or they would import the user's files for modules.
+                pool = ProcessPoolExecutor(self._cores, initializer=_begin, initargs=(os.getpid(),), env=safe)
+                with _interrupts_held():
+                    self._warm_up = pool.submit(int)
                 self._pool = pool
 
     def _stop(self) -> None:
@@ -127,9 +132,21 @@ class Helpers:
             if found:
                 page.answers = found.answers
                 likeness = dict(zip(batch.types, found.likeness, strict=True))
-                rows = {(batch.types[number], self._cards): rows for number, rows in found.rows.items()}
-                self._model.recall(page, likeness, rows)
+                self._model.recall(page, likeness, {(batch.types[found.reader], self._cards): found.rows})
         return batch.items
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes that start meanwhile inherit this, and so Ctrl-C cannot break their start-up."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin(crawl: int) -> None:
@@ -156,5 +173,5 @@ def _findings(model: SiteModel, page: Page, cards: bool) -> _Findings | None:
     if not (page_type := read_ahead(model, page, cards)):
         page.unload()
         return None
-    rows = {model.types.index(page_type): model.read(page, page_type, cards=cards)}
-    return _Findings(page.answers, list(model.likeness(page).values()), rows)
+    likeness, rows = list(model.likeness(page).values()), model.read(page, page_type, cards=cards)
+    return _Findings(page.answers, likeness, model.types.index(page_type), rows)

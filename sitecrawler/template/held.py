@@ -8,6 +8,12 @@ from sitecrawler.template.signature import Features
 
 # The measured memory of a parsed page, in bytes.
 _PER_CHARACTER, _PER_BOX = 7, 550
+# A sample is parsed all at once, so one of pages of a megabyte and more is full with fewer of them.
+HEAVIEST_SAMPLE = 800_000_000
+
+
+def weight_of(page: Page) -> int:
+    return _PER_CHARACTER * len(page.html) + _PER_BOX * len(page.boxes)
 
 
 class Held:
@@ -17,7 +23,7 @@ class Held:
         self._page = page
         self._packed = b""
         self.features = Features.of(page)
-        self.weight = _PER_CHARACTER * len(page.html) + _PER_BOX * len(page.boxes)
+        self.weight = weight_of(page)
         """The memory that it takes when parsed."""
         self.order = (page.url or "", len(page.html), list(self.features.checksums.values()))
         """Does not depend on when it came."""

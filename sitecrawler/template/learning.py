@@ -16,6 +16,7 @@ from sitecrawler.template.facts.learning import learn_facts, margin_of, strays
 from sitecrawler.template.facts.naming import UNNAMED, name_fact
 from sitecrawler.template.facts.reading import Fact, claims_of
 from sitecrawler.template.headline import find_headline
+from sitecrawler.template.held import HEAVIEST_SAMPLE, weight_of
 from sitecrawler.template.kinds import Contents, is_article, is_list
 from sitecrawler.template.labels.candidates import find_candidates
 from sitecrawler.template.labels.delimiters import Delimiters, Role, is_wordy
@@ -55,9 +56,8 @@ def learn_type(
             inherit_noise(sample.root, other.tree)
     template, contents = _learn_template(sample, options, known)
     site_names = shared_parts([page.title_tag for page in pages])
-    page_type = PageType(
-        "detail", len(pages), len(pages) < options.sample_size, signature, site_names, template
-    )
+    is_short = len(pages) < options.sample_size and sum(map(weight_of, pages)) <= HEAVIEST_SAMPLE
+    page_type = PageType("detail", len(pages), is_short, signature, site_names, template)
     entries = cards.find_list(sample, template.headline)
     if entries and is_list(sample, contents, entries):
         page_type.kind = "hub" if cards.are_links(sample, entries) else "detail"

@@ -116,7 +116,7 @@ class SiteModel:
     def likeness(self, page: Page) -> dict[PageType, float]:
         """To each type. A page of a known type is only skimmed for this, as `page.brief` then shows."""
         if list(self._likeness.get(page, ())) != self.types:
-            self._likeness[page] = self._compare_skims(page) or self._compare(page)
+            self._likeness[page] = (self.types and self._compare_skims(page)) or self._compare(page)
         return self._likeness.get(page, {})
 
     def _compare(self, page: Page) -> dict[PageType, float]:
@@ -128,9 +128,8 @@ class SiteModel:
         A skim is believed only if the type that guided it comes out likest.
         """
         address = address_of(page.url) if len(self.types) > 1 else ""
-        guess = max(self.types, key=lambda each: (each.address == address, each.sample_size), default=None)
-        for _ in range(2 if guess else 0):
-            assert guess
+        guess = max(self.types, key=lambda each: (each.address == address, each.sample_size))
+        for _ in range(2):
             likeness = self._compare(guess.skim(page))
             if likeness[likest := max(likeness, key=likeness.__getitem__)] < FITS:
                 break

@@ -51,18 +51,17 @@ class PageType:
         return {profile.column(fact.name) for fact in self.template_of(cards).facts}
 
     def skim(self, page: Page) -> Page:
-        """A list page is read whole, since its cards are both its noise and its content."""
-        return page if self.kind == "hub" or self.cards else page.skimmed(self.template.tree)
+        """A list's cards are its noise, and an article's byline or date may stand anywhere, so not those."""
+        return page.skimmed(self.template.tree) if self.kind == "detail" and not self.cards else page
 
     def read_cards(self, page: Page) -> list[Record]:
         return self.cards.read(self.template.view(page)) if self.cards else []
 
     def record(self, page: Page, options: Options) -> Record:
         """With the fields named as the page names them; the profile puts them into their columns."""
-        whole, page = page, self.skim(page)
-        view = self.template.view(page)
+        view = self.template.view(self.skim(page))
         title, fields = self.template.read(view, frozenset(options.delimiters))
-        if self.kind != "hub" and self.template.misses_its_fields(fields) and (hub := _as_hub(whole)):
+        if self.kind != "hub" and self.template.misses_its_fields(fields) and (hub := _as_hub(page)):
             return hub
         if self.kind == "article":
             record = read_article(page, self.template.clues(view, self.site_names), options.text_method)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from sitecrawler.page import Page
 from sitecrawler.template.column_limit import check_columns
-from sitecrawler.template.held import Held
+from sitecrawler.template.held import HEAVIEST_SAMPLE, Held
 from sitecrawler.template.model import ODD_PAGES, SiteModel
 from sitecrawler.template.repair.relearning import Relearner
 from sitecrawler.template.repair.watch import Watch
@@ -16,8 +16,6 @@ logger = logging.getLogger(__name__)
 
 # Bytes of memory. Past this, pages wait compressed.
 _MOST_PARSED = 160_000_000
-# A sample is parsed all at once, so one of pages of a megabyte and more is full with fewer of them.
-_HEAVIEST_SAMPLE = 800_000_000
 # Past either bound the largest sample is learned as it is. 64 MB holds 3,000 ordinary pages.
 _MOST_PACKED = 64_000_000
 _MOST_SAMPLES = 10  # Times the sample size, in pages.
@@ -42,7 +40,7 @@ class Sampler:
         self._parsed = self._packed = 0
         """Their bytes."""
         self._next_look = self._size
-        self._weight_to_next_look = _HEAVIEST_SAMPLE
+        self._weight_to_next_look = HEAVIEST_SAMPLE
         self._is_motley = False
 
     @property
@@ -102,7 +100,7 @@ class Sampler:
             else:
                 largest, heaviest = max(largest, len(sample)), max(heaviest, _weight(sample))
         self._next_look = self._looked_at + max(self._size - largest, self._looked_at // 20)
-        self._weight_to_next_look = max(_HEAVIEST_SAMPLE - heaviest, _HEAVIEST_SAMPLE // 20)
+        self._weight_to_next_look = max(HEAVIEST_SAMPLE - heaviest, HEAVIEST_SAMPLE // 20)
 
     def _let_go(self, sample: list[Held], signature: Signature | None) -> list[Page]:
         """With a signature, the pages are learned from first."""
@@ -135,7 +133,7 @@ class Sampler:
             return []
 
     def _is_full(self, sample: list[Held]) -> bool:
-        return len(sample) >= self._size or _weight(sample) > _HEAVIEST_SAMPLE
+        return len(sample) >= self._size or _weight(sample) > HEAVIEST_SAMPLE
 
     def _is_overfull(self) -> bool:
         return self._packed > _MOST_PACKED or self.held > max(1000, _MOST_SAMPLES * self._size)

@@ -37,7 +37,7 @@ class Features(NamedTuple):
     def of(cls, page: Page) -> "Features":
         texts = _texts_by_feature(page)
         checksums = {feature: crc32("".join(run).encode(errors="replace")) for feature, run in texts.items()}
-        return cls(page.answers.setdefault(weights_of.__name__, _weigh(texts)), checksums)
+        return cls(_weigh(texts), checksums)
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,7 +76,7 @@ def test_each_type_gets_a_full_sample_however_late_it_comes():
 
 
 @pytest.mark.parametrize(
-    "bounds", [{"_MOST_PARSED": 0, "_MOST_PACKED": 10_000}, {"_HEAVIEST_SAMPLE": 400_000}], ids=str
+    "bounds", [{"_MOST_PARSED": 0, "_MOST_PACKED": 10_000}, {"HEAVIEST_SAMPLE": 400_000}], ids=str
 )
 def test_held_pages_stay_within_their_bounds(monkeypatch, bounds):
     for name, size in bounds.items():
