@@ -35,6 +35,11 @@ def skip(crawler: "Crawler", reason: str, url: str | None) -> None:
         crawler.stats.set_value(EXAMPLE + reason, url)
 
 
+def is_open(crawler: "Crawler") -> bool:
+    """Whether the pipelines still take items. One that is sent later breaks Scrapy's closing."""
+    return crawler.engine.state.name in ("STARTING", "RUNNING")
+
+
 def note(crawler: "Crawler", message: str) -> None:
     """Adds a line to the summary."""
     crawler.stats.set_value(NOTES, [*crawler.stats.get_value(NOTES, []), message])

@@ -10,7 +10,6 @@ from typing import Any, Self
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy import Request, Spider, signals
-from scrapy.core.engine import EngineState
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.robotstxt import RobotParser
@@ -89,11 +88,7 @@ class SiteSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         if not self.starts:
-            with closing(self._saved_pages()) as pages:
-                for page in pages:
-                    await self._saved(page)
-                    if self.crawler.engine.state not in (EngineState.STARTING, EngineState.RUNNING):
-                        break
+            await asyncio.shield(self._pass_on_saved_pages())  # A stop must not break off a sample's release.
             return
         get = self.settings.getint
         first, *others = self.starts
@@ -266,9 +261,14 @@ class SiteSpider(Spider):
         yield from map(self._request, plan.due_links())
         self.crawler.stats.set_value(outcome.WAITING, plan.waiting)
 
+    async def _pass_on_saved_pages(self) -> None:
+        with closing(self._saved_pages()) as pages:
+            while outcome.is_open(self.crawler) and (page := next(pages, None)):
+                await self._saved(page)
+
     async def _saved(self, page: Page) -> None:
         """Not yielded: such items overtake a released sample, and the engine idles after the last."""
-        await asyncio.shield(self.crawler.engine.scraper.start_itemproc_async(PageItem(page), response=None))
+        await self.crawler.engine.scraper.start_itemproc_async(PageItem(page), response=None)
 
     def _saved_pages(self) -> Generator[Page, None, None]:
         stats = self.crawler.stats

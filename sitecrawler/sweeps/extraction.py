@@ -34,9 +34,7 @@ class Extraction:
         self._held[key], visit.state = visit, "joined"
         self._current, self._is_direct, self._needs_page = PageItem(page), True, False
         try:  # Shielded: a time limit must not stop the pipelines halfway through releasing a sample.
-            await asyncio.shield(
-                self._crawler.engine.scraper.start_itemproc_async(self._current, response=None)
-            )
+            await asyncio.shield(self._process(self._current))
         finally:
             self._current, records, self._records = None, self._records, []
             for record in records:
@@ -44,6 +42,11 @@ class Extraction:
                 self._ledger.draft(record, late=not is_own, is_card=self._cards)
         if self._needs_page:
             visit.html = pack(page.html)
+
+    async def _process(self, item: PageItem) -> None:
+        if not outcome.is_open(self._crawler):
+            raise asyncio.CancelledError  # As the engine is about to. The visit is then not entered.
+        await self._crawler.engine.scraper.start_itemproc_async(item, response=None)
 
     def _scraped(self, item: Any) -> None:
         if not isinstance(item, Record):

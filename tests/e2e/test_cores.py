@@ -75,5 +75,8 @@ def test_a_helper_that_dies_costs_no_row(project):
 def test_helpers_end_with_the_crawl(project, stop):
     process, helpers = start_midway(project, 5000)
     process.send_signal(stop)
-    assert "Traceback" not in finish(process).stderr
+    summary = finish(process).stderr
+    assert "Traceback" not in summary
+    if stop == signal.SIGINT:
+        assert f"{len(project.rows()):,} pages fetched, {len(project.rows()):,} rows" in summary
     wait_until(lambda: all(map(is_gone, helpers)))
