@@ -104,6 +104,6 @@ def _beyond_ascii(text: str) -> int:
 def _detect(stretches: bytes, url: str | None) -> str:
     end = stretches.find(b"<", _DETECTOR_BYTES)
     opening = stretches[:end] if end > 0 else stretches
-    text = opening.replace(b"<", b" ") + b" "  # The detector would obey a <meta>.
+    text = b" %s " % opening.replace(b"<", b" ")  # The detector would obey a false BOM or <meta>.
     domain = _TOP_LEVEL_DOMAIN.match((url or "").lower())
     return detect(text, Detection(tld=domain[1] if domain else None)).encoding or _WESTERN

@@ -1,5 +1,6 @@
 """The first pipeline: holds a sample of each page type, learns or repairs its model, and lets it go."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -51,7 +52,7 @@ class LearnPipeline:
         self.model = saved if saved and not self._relearn else SiteModel(options)
         self._pages_behind = _pages_behind(saved) if saved else 0
         self._saved_state = _state(self.model)
-        self._save_note = f"Model: reused {memory.location}" if self.model.types else None
+        self._save_note = f"Model: reused from {memory.location}" if self.model.types else None
         overrides = job.site.overrides
         self._undo = overrides.undoing(self.model.columns) if overrides else None
         self._watch = Watch(
@@ -139,7 +140,8 @@ class LearnPipeline:
     def _spider_closed(self, reason: str) -> None:
         crawler = self._crawler
         kinds = [each for each in self.model.types if each.kind != "hub"]
-        if short := [f"{each.sample_size} {each.kind}" for each in kinds if each.short]:
+        sizes = Counter(each.kind for each in kinds if each.short for _ in range(each.sample_size))
+        if short := [f"{size} {kind}" for kind, size in sizes.items()]:
             outcome.note(
                 crawler,
                 f"Learned from a short sample ({', '.join(short)} pages); a crawl that finds more relearns.",

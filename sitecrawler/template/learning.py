@@ -71,8 +71,9 @@ def learn_type(
         page_type.kind = "article"
     if page_type.kind != "article":
         template.body = None
-    typical = pages[:_TYPICAL]
-    page_type.signature = signature.narrowed(typical, list(map(page_type.skim, typical)))
+    if page_type.is_skimmed:
+        typical = pages[:_TYPICAL]
+        page_type.signature = signature.narrowed(typical, list(map(page_type.skim, typical)))
     return page_type
 
 

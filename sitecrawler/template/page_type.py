@@ -50,9 +50,13 @@ class PageType:
         profile = self.card_profile if cards else self.profile
         return {profile.column(fact.name) for fact in self.template_of(cards).facts}
 
+    @property
+    def is_skimmed(self) -> bool:
+        """A list's cards are its noise, and an article's byline or date may stand anywhere in its noise."""
+        return self.kind == "detail" and not self.cards
+
     def skim(self, page: Page) -> Page:
-        """A list's cards are its noise, and an article's byline or date may stand anywhere, so not those."""
-        return page.skimmed(self.template.tree) if self.kind == "detail" and not self.cards else page
+        return page.skimmed(self.template.tree) if self.is_skimmed else page
 
     def read_cards(self, page: Page) -> list[Record]:
         return self.cards.read(self.template.view(page)) if self.cards else []

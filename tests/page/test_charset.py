@@ -51,3 +51,9 @@ def test_a_long_page_is_not_judged_by_a_banner_in_another_charset(charset, stran
     banner = f"<meta charset=gbk><div>{TEXTS['gb18030']}</div>".encode(stranger)
     story = f"<p>{TEXTS['gb18030']}</p>" * 1000
     assert decode(banner + story.encode(charset)).endswith(story)
+
+
+def test_a_false_byte_order_mark_does_not_bind_the_detector():
+    assert decode(b"\xef\xbb\xbfR\xe8gles g\xe9n\xe9r\xe9es \xe0 c\xf4t\xe9").endswith(
+        "Règles générées à côté"
+    )
