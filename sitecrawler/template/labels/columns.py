@@ -13,7 +13,9 @@ _CONTROLS = "input, select"  # A form's labels have their values in these.
 def label_column(view: View, position: int) -> Box | None:
     """The block of labels that starts here, if they have no colons to mark them."""
     texts = view.texts
-    if position + 2 * _FEWEST > len(texts) or not view.is_fixed(texts[position]):
+    if position + 2 * _FEWEST > len(texts) or texts[position + 1].gap < LINE:
+        return None
+    if not view.is_fixed(texts[position]):
         return None
     column = texts[position].box.around(texts[position + 1].box)
     if column.start != position or not _FEWEST <= column.end - position <= _MOST or column.tag == "tr":
