@@ -53,9 +53,9 @@ def as_xhtml(page: Page) -> str:
     document.remove("meta[charset], meta[http-equiv=content-type i]")
     if head := document.find("head"):
         head.insert(0, Element("meta", {"charset": "utf-8"}))
-    if document.root:
-        document.root.attrs["xmlns"] = _XHTML
-    return "<!DOCTYPE html>\n" + document.serialize(Html(xml=True))
+    xml = document.root.serialize(Html(xml=True)) if document.root else "<html/>"
+    # Set in the text, since the serializer drops a root's namespace.
+    return f'<!DOCTYPE html>\n<html xmlns="{_XHTML}"{xml.removeprefix("<html")}'
 
 
 def _is_foreign_to_xml(node: Node) -> bool:
