@@ -15,12 +15,12 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="finds processes
 
 @pytest.fixture
 def varied(tmp_path):
-    folder = save_pages(tmp_path / "pages", 600)
+    folder = save_pages(tmp_path / "pages", 3000)  # Enough to outlast the helpers' start-up.
     odd = {f"story{number}": story(number) for number in range(150)}
     odd |= {f"list{number}": category(number) for number in range(20)}
-    odd["450a"] = "<title>404 Not Found</title><h1>Not Found</h1>"
-    odd["451a"] = item(451, fields={f"Label {number:x}z": "yes" for number in range(2100)})
-    odd["452a"] = "\x89PNG\0\0\0"
+    odd["odd0"] = "<title>404 Not Found</title><h1>Not Found</h1>"
+    odd["odd1"] = item(451, fields={f"Label {number:x}z": "yes" for number in range(2100)})
+    odd["odd2"] = "\x89PNG\0\0\0"
     for name, html in odd.items():
         (folder / f"{name}.html").write_text(html, encoding="utf-8")
     return folder
@@ -49,7 +49,7 @@ def start_midway(project, count):
     return process, helpers_of(process)
 
 
-@pytest.mark.parametrize("arguments", [{}, {"emit": "cards"}, {"limit": 500}], ids=str)
+@pytest.mark.parametrize("arguments", [{}, {"emit": "cards"}, {"limit": 3100}], ids=str)
 def test_any_number_of_cores_gives_the_same_rows_and_counts(project, varied, arguments):
     def crawl(cores):
         options = (f"-sSITECRAWLER_CORES={cores}", f"-sSITECRAWLER_DATA_DIR={project.folder}/data{cores}")
@@ -63,17 +63,17 @@ def test_any_number_of_cores_gives_the_same_rows_and_counts(project, varied, arg
 
 @linux_only
 def test_a_helper_that_dies_costs_no_row(project):
-    process, helpers = start_midway(project, 5000)
+    process, helpers = start_midway(project, 8000)
     os.kill(helpers[0], signal.SIGKILL)
     result = finish(process)
-    assert (result.returncode, len(project.rows())) == (0, 5000), result.stderr
+    assert (result.returncode, len(project.rows())) == (0, 8000), result.stderr
     assert "Traceback" not in result.stderr
 
 
 @linux_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_helpers_end_with_the_crawl(project, stop):
-    process, helpers = start_midway(project, 5000)
+    process, helpers = start_midway(project, 8000)
     process.send_signal(stop)
     summary = finish(process).stderr
     assert "Traceback" not in summary
