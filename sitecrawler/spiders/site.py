@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Generator, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import closing, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -27,16 +27,17 @@ from sitecrawler.crawling.sitemaps import MAX_SITEMAP_BYTES, read_sitemap
 from sitecrawler.crawling.start import WebStart, find_start
 from sitecrawler.items import PageItem
 from sitecrawler.middlewares.blocking import BlockingMiddleware
-from sitecrawler.page import Page, PageRefused, decode, parse
+from sitecrawler.page import Page
 from sitecrawler.rendering.launch import enable_rendering
 from sitecrawler.sites import Site
-from sitecrawler.sources.entries import Entry, Unusable
 from sitecrawler.sources.files import saved_entries
-from sitecrawler.sources.helpers import Helpers, Opened
 from sitecrawler.sources.url_lists import read_url_list
 from sitecrawler.spiders.failures import Cause, explain, explain_wall
+from sitecrawler.spiders.saved_pages import SavedPages
 from sitecrawler.spiders.screening import Screen
 from sitecrawler.spiders.tuning import check_numbers, reading_of
+
+_GUESSED_SITEMAP = "/sitemap.xml"  # Many sites have none, so nothing is counted as lost there.
 
 
 class SiteSpider(Spider):
@@ -158,7 +159,7 @@ class SiteSpider(Spider):
             self._mapped_sites.add(site)
             named, robots = self._named_sitemaps.pop(site, ()), urljoin(url, "/robots.txt")
             if not sum(self.plan.add_sitemap(address, robots) for address in named):
-                self.plan.add_sitemap("/sitemap.xml", url)
+                self.plan.add_sitemap(_GUESSED_SITEMAP, url)
 
     def _count_page(self) -> None:
         self.plan.pages += 1
@@ -219,6 +220,8 @@ class SiteSpider(Spider):
 
     def _parse_sitemap(self, response: Response) -> Iterator[Request]:
         pages, sitemaps = read_sitemap(response.body)
+        if not (pages or sitemaps or response.url.endswith(_GUESSED_SITEMAP)):
+            self._skip("sitemap: lists nothing", response.url)
         for address in pages:
             with suppress(ValueError):  # The standard wants whole addresses, but some sites list paths.
                 self.plan.add_page(address if "://" in address else urljoin(response.url, address))
@@ -230,7 +233,7 @@ class SiteSpider(Spider):
         self.plan.reading_sitemap = False
         if failure:
             url, cause = failure.request.url, explain(failure.value)  # type: ignore[attr-defined]
-            if cause.brief or not url.endswith("/sitemap.xml"):  # That one is only a guess.
+            if cause.brief or not url.endswith(_GUESSED_SITEMAP):
                 self._lose(url, Cause(f"sitemap: {cause.reason}", cause.passing))
         return self._due_requests()
 
@@ -262,50 +265,14 @@ class SiteSpider(Spider):
         self.crawler.stats.set_value(outcome.WAITING, plan.waiting)
 
     async def _pass_on_saved_pages(self) -> None:
-        with closing(self._saved_pages()) as pages:
+        saved = SavedPages(self.crawler, self.arguments, self._screen, self._lose)
+        with closing(saved.read(self._entries, with_helpers=self.reads_ahead)) as pages:
             while outcome.is_open(self.crawler) and (page := next(pages, None)):
                 await self._saved(page)
 
     async def _saved(self, page: Page) -> None:
         """Not yielded: such items overtake a released sample, and the engine idles after the last."""
         await self.crawler.engine.scraper.start_itemproc_async(PageItem(page), response=None)
-
-    def _saved_pages(self) -> Generator[Page, None, None]:
-        stats = self.crawler.stats
-        opened: Iterator[Opened] = map(self._open, self._entries)
-        if self.reads_ahead and (model := self._screen.model):
-            cores = self.settings.getint("SITECRAWLER_CORES")
-            opened = Helpers(model, cores, cards=self.arguments.emit == "cards").ahead(opened)
-        for entry, page in opened:
-            if stats.get_value(outcome.PAGES) == self.arguments.limit is not None:
-                stats.set_value(outcome.WAITING, entry.after + 1)
-                return
-            stats.set_value(outcome.WAITING, entry.after)
-            if admitted := self._admit(entry.url, page):
-                stats.inc_value(outcome.PAGES)
-                yield admitted
-
-    def _open(self, entry: Entry) -> Opened:
-        """Counts nothing, since the crawl may end before the page's turn."""
-        if not self.arguments.wants(entry.url, unquote(entry.url)):
-            return entry, Unusable(links.UNWANTED)
-        try:
-            body, fetched, content_type = entry.read()
-            return entry, parse(decode(body, content_type, entry.url), entry.url, fetched=fetched)
-        except Exception as error:
-            return entry, error
-
-    def _admit(self, url: str, page: Page | Exception) -> Page | None:
-        try:
-            if isinstance(page, Exception):
-                raise page
-            return self._skip(reason, url) if (reason := self._screen.objection(page)) else page
-        except (Unusable, PageRefused) as error:
-            self._lose(url, Cause(str(error), passing=isinstance(error, Unusable) and error.lost))
-            return None
-        except Exception:  # One page must not cost all those after it.
-            self.logger.exception("Cannot read %s", url)
-            return self._skip(outcome.BUG, url)
 
     def _skip(self, reason: str, url: str) -> Page | None:
         outcome.skip(self.crawler, reason, urls.clean(url) or url)

@@ -205,6 +205,11 @@ def test_a_sitemap_on_another_host_is_counted_and_the_usual_place_is_tried(proje
     assert (project.row_paths(), other.hits) == (["/", *item_paths(5)], [])
 
 
+def test_a_named_sitemap_that_is_a_page_is_counted(project, serve):
+    site = serve(catalogue(5) | {"/robots.txt": "Sitemap: /map.xml", "/map.xml": "<h1>Welcome</h1>"})
+    assert "1  sitemap: lists nothing" in project.crawl(site.url)
+
+
 def test_relative_addresses_of_and_in_a_sitemap(project, serve):
     entries = "".join(f"<url><loc>{path}</loc></url>" for path in item_paths(5))
     pages = {

@@ -6,7 +6,7 @@ import pytest
 
 import sitecrawler
 from sitecrawler.page import parse
-from sitecrawler.template import Options, Sampler, SiteModel, sampling
+from sitecrawler.template import Options, Sampler, SiteModel, learning, sampling
 from tests.template.made_up import Item, frame, rows
 
 
@@ -84,6 +84,13 @@ def test_held_pages_stay_within_their_bounds(monkeypatch, bounds):
     sampler = Sampler(SiteModel())
     most = max(sampler.held for _ in stream(sampler, map(product, range(60))))
     assert most < 25 and sampler.held == 0
+
+
+def test_a_sample_that_is_full_by_its_weight_is_not_short(monkeypatch):
+    for module in (sampling, learning):
+        monkeypatch.setattr(module, "HEAVIEST_SAMPLE", 400_000)
+    list(stream(Sampler(model := SiteModel()), map(product, range(60))))
+    assert [(each.sample_size < 60, each.short) for each in model.types] == [(True, False)]
 
 
 def test_only_types_from_a_short_sample_are_learned_again():
