@@ -37,6 +37,9 @@ class Box:
     def holds(self, other: "Box") -> bool:
         return self.index <= other.index < self.after
 
+    def has_controls(self) -> bool:
+        return self.element.select_one("input, select") is not None
+
     def lineage(self) -> Iterator["Box"]:
         """This box, then its ancestors up to the body."""
         box: Box | None = self

@@ -67,7 +67,7 @@ class Page:
 
     def skimmed(self, guide: Guide) -> "Page":
         """The same page with only the opening of each part that the guide knows to be noise."""
-        if not self._skim or (self._skim.guide, self._skim.anchor) != (guide, self.anchor):
+        if not self._skim or self._skim.guide is not guide:
             self._skim = replace(self, guide=guide)
             self._skim.document = self.document
         return self._skim

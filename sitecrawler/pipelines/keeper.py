@@ -31,12 +31,12 @@ class Keeper:
             supplied = None
         # A card and a page are different rows for one URL.
         journal = SAMPLES_ONLY if supplied else "cards" if job.arguments.emit == "cards" else "pages"
-        self._path = folder / FOLDER / stem / f"{journal}.json"
+        self.journal_path = folder / FOLDER / stem / f"{journal}.json"
         self._journal = self._read(job)
         self._keeps_rows = not supplied
         self.fill = Fill()
         self.memory = supplied or FileMemory(
-            folder / "models" / f"{stem}.json", self._path.parent, self._journal
+            folder / "models" / f"{stem}.json", self.journal_path.parent, self._journal
         )
         crawler.signals.connect(self._item_scraped, signals.item_scraped)
 
@@ -57,17 +57,17 @@ class Keeper:
             self._journal.pages = {type_key(page_type): count for page_type, count in watch.pages.items()}
         crawl = self._crawl(watch, reason) if self._keeps_rows else None
         try:
-            self._journal.write(self._path, watch.model, crawl)
+            self._journal.write(self.journal_path, watch.model, crawl)
         except OSError as error:
-            outcome.note(self._crawler, f"Not saved: {self._path}: {error.strerror or error}.")
+            outcome.note(self._crawler, f"Not saved: {self.journal_path}: {error.strerror or error}.")
 
     def _read(self, job: Job) -> Journal:
         try:
-            return Journal.read(self._path)
+            return Journal.read(self.journal_path)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except (OSError, ValueError) as error:  # The model is enough to crawl with.
-            outcome.note(self._crawler, f"{self._path} is started afresh: {error}.")
+            outcome.note(self._crawler, f"{self.journal_path} is started afresh: {error}.")
         return Journal(job.name, job.source)
 
     def _item_scraped(self, item: Any) -> None:

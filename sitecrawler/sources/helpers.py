@@ -17,7 +17,6 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import chain
-from multiprocessing import resource_tracker
 from typing import Any, NamedTuple
 
 from sitecrawler.crawling.foresight import read_ahead
@@ -143,6 +142,8 @@ def _interrupts_held() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
+    from multiprocessing import resource_tracker
+
     resource_tracker.ensure_running()  # The pool would start it, and that lifts the hold.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:

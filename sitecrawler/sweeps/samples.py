@@ -2,11 +2,8 @@
 
 from scrapy.crawler import Crawler
 
-from sitecrawler.pipelines.job import Job
-from sitecrawler.pipelines.journal import FOLDER, Journal, type_key
-from sitecrawler.pipelines.keeper import SAMPLES_ONLY
+from sitecrawler.pipelines.journal import Journal, type_key
 from sitecrawler.pipelines.learn import LearnPipeline
-from sitecrawler.sites import data_dir
 from sitecrawler.sweeps import schema
 from sitecrawler.sweeps.store import Store
 
@@ -15,8 +12,7 @@ def store_samples(store: Store, site: str, crawler: Crawler) -> None:
     """A page type of which this sweep has read no page keeps the sample that it had."""
     learner = crawler.get_item_pipeline(LearnPipeline)
     assert learner
-    stem = Job.of(crawler.spider).file_stem(learner.model.options)
-    path = data_dir(crawler.settings) / FOLDER / stem / f"{SAMPLES_ONLY}.json"
+    path = learner.keeper.journal_path
     try:
         fresh = Journal.read(path).samples
         path.unlink()  # Or a later sweep on this machine would bring them back over newer ones.

@@ -131,9 +131,8 @@ def _is_sure(fact: Fact, name: str, views: list[View], region: set[Place]) -> bo
     """Whether a fact of this kind is the subject's although it stands apart."""
     is_known_kind = name in _SURE_FACTS or not name.islower()  # Or named by its tab.
     is_of_seller = any(_SELLER.search(words_of(place)) for place in islice(fact.place.lineage(), 3))
-    return ((is_known_kind and fact.place in region) or is_of_seller) and margin_of(
-        fact, views
-    ) is not Margin.RIM
+    belongs = is_of_seller or (is_known_kind and fact.place in region)
+    return belongs and margin_of(fact, views) is not Margin.RIM
 
 
 def _keep_to_the_story(template: Template) -> None:

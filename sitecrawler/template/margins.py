@@ -60,7 +60,7 @@ def find_margins(view: "View") -> dict[int, Margin]:
             is_menu = links[end] - links[start] >= max(_LINKS * (end - start), 1 if end <= inner.start else 2)
             is_line = is_slight and end - start <= _LINE and not (block and block.tag in _ROWS)
             if end <= inner.start:
-                margin = Margin.RIM if is_menu or is_line or _has_form(block) else None
+                margin = Margin.RIM if is_menu or is_line or (block and block.has_controls()) else None
             elif ((is_line or (is_slight and is_menu)) and end == len(texts)) or (
                 is_slight and _has_copyright(texts[start:end])
             ):
@@ -90,7 +90,3 @@ def _beside(view: "View", inner: Box) -> list[tuple[int, int, Box | None]]:
         spans += [(child.start, child.end, child)] * (child is not inner)
         position = child.end
     return spans + [(position, inner.parent.end, None)] * (position < inner.parent.end)
-
-
-def _has_form(block: Box | None) -> bool:
-    return block is not None and block.element.select_one("input, select") is not None

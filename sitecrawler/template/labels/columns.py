@@ -7,7 +7,6 @@ from sitecrawler.template.labels.colons import COLONS
 from sitecrawler.template.view import View
 
 _FEWEST, _MOST = 3, 40  # Labels.
-_CONTROLS = "input, select"  # A form's labels have their values in these.
 
 
 def label_column(view: View, position: int) -> Box | None:
@@ -32,8 +31,8 @@ def label_column(view: View, position: int) -> Box | None:
 
 def values_opposite(view: View, column: Box) -> list[tuple[int, int]]:
     """For each text of a block, a line or a child of the next block, if that has as many."""
-    if not column.parent or column.after >= column.parent.after or column.element.select_one(_CONTROLS):
-        return []
+    if not column.parent or column.after >= column.parent.after or column.has_controls():
+        return []  # A form's labels have their values in its controls.
     values = view.page.boxes[column.after]
     lines = [at for at in range(values.start + 1, values.end) if view.texts[at].gap >= LINE]
     children = [child.start for child in view.page.children(values) if child.start > values.start]

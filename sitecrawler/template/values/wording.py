@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 from itertools import groupby
 
-from sitecrawler.page import LINE, Box, Text, join
+from sitecrawler.page import LINE, Box, Text, join, leads_away
 from sitecrawler.record import Value
 from sitecrawler.template.view import View
 
@@ -27,9 +27,8 @@ def is_button(view: View, text: Text) -> bool:
     """A link that does something, and does not name something."""
     if not text.link:
         return False
-    link = text.link.element
-    is_scripted = (link.attr("href") or "#").startswith(("#", "javascript:"))
-    acts = is_scripted or _BUTTON_CLASS.search(text.link.classes) or link.attr("role") == "button"
+    link = text.link
+    acts = not leads_away(text) or _BUTTON_CLASS.search(link.classes) or link.element.attr("role") == "button"
     return bool(acts) and (view.is_fixed(text) or not view.places[text.box.index])
 
 
