@@ -124,6 +124,11 @@ class Place:
         return place
 
 
+def words_of(place: Place) -> str:
+    """A place's marks in lower case, with camel case taken apart."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", " ".join(sorted(place.marks))).lower()
+
+
 class _Matches(dict[tuple[str, str, str | None], Place | None]):
     """The child of a place that an element belongs to, by the element's tag, classes and id."""
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice, takewhile
 
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
+from sitecrawler.denoise.trail import is_breadcrumb
 from sitecrawler.page import CELL, HEADINGS, Box, Page, elements_in, leads_away
 
 _STILL = 0.05  # A place with less entropy is the same on every page.
@@ -39,16 +40,7 @@ _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsore
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
 _HIDDEN = re.compile("display:none|visibility:hidden")
 _PANEL = re.compile(r"tab-?(content|pane)|accordion")
-_BREADCRUMB = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
-
-
-def words_of(place: Place) -> str:
-    """A place's marks in lower case, with camel case taken apart."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", " ".join(sorted(place.marks))).lower()
-
-
-def is_breadcrumb(place: Place) -> bool:
-    return bool(_BREADCRUMB.search(words_of(place)))
+_REVIEW = re.compile(r"(?<![a-z])review(?![a-z])")
 
 
 def mark_noise(sample: Sample, headline: Place | None) -> Place:
@@ -57,7 +49,7 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
     # What holds most of the page is not noise, whatever its class says.
     spine |= {p for p in sample.root.walk() if sample[p].weight > _REGION_SHARE * sample[sample.root].weight}
     spine -= {place for place in spine if is_cards(sample, place) and not place.holds(headline)}
-    crumbs = {p for place in sample.root.walk() if is_breadcrumb(place) for p in place.walk()}
+    crumbs = {p for place in sample.root.walk() if is_breadcrumb(sample, place) for p in place.walk()}
     spine |= {p for place in crumbs for p in place.lineage()}
     stack = [sample.root]
     while stack:
@@ -194,7 +186,7 @@ def _other_items(sample: Sample, place: Place) -> str | None:
         return "aside"
     # Authors also call a synopsis "related", so the name alone is not enough.
     is_named = _TOOLS.search(words) or (_OTHER_ITEMS.search(words) and not _is_own_text(sample, place))
-    if is_named and _size(sample, place) > 3:
+    if (is_named or _holds_reviews(sample, place)) and _size(sample, place) > 3:
         return "aside"
     if _is_linked_cards(sample, place):
         return "cards"
@@ -202,6 +194,14 @@ def _other_items(sample: Sample, place: Place) -> str | None:
     cards = [child for child in place.children if _is_linked_cards(sample, child)]
     rest = sample[place].weight - sum(sample[child].weight for child in cards)
     return "cards" if cards and rest < 4 * sample[place].pages and place.tag not in ("td", "dd") else None
+
+
+def _holds_reviews(sample: Sample, place: Place) -> bool:
+    """One review may be the page's subject. Several, of several parts each, are its readers'."""
+    if not _REVIEW.search(words_of(place)):
+        return False
+    named = (inner for inner in (place, *place.children) if _REVIEW.search(words_of(inner)))
+    return any(repeats(sample, inner) and len(inner.children) > 2 for inner in named)
 
 
 def _is_own_text(sample: Sample, place: Place) -> bool:

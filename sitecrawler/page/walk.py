@@ -27,8 +27,8 @@ NOISE = frozenset(
     | {"noscript", "noembed", "noframes", "annotation", "annotation-xml"}
     | {"button", "select", "textarea", "datalist", "option"}
 )
-_BOXLESS = NOISE | {"br", "img"}
-_AT_TIMES_CONTENT = ("button", "noscript")
+_BOXLESS = NOISE | {"br", "img", "i"}
+_AT_TIMES_CONTENT = ("i", "button", "noscript")
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCKS = HEADINGS | set(
     "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption "
@@ -157,8 +157,14 @@ def _add_preformatted(texts: list[Text], text: Text) -> int:
     return gap_in(text.raw[len(text.raw.rstrip()) :])
 
 
+def _is_icon(classes: str, text: str) -> bool:
+    return "material-" in classes or ("icon" in classes and len(text) == 1 and "\ue000" <= text <= "\uf8ff")
+
+
 def _is_content(element: Element, parent: Box) -> bool:
     """Whether an element that is noise as a rule holds something to read here."""
+    if element.tag == "i":  # An icon font draws a picture for a name, or for a character of its own.
+        return not (len(element) and _is_icon(element.attr("class") or "", element.text.strip()))
     if element.tag == "button":  # An accordion's heading.
         return parent.tag in HEADINGS or parent.tag == "dt"
     return element.find(["p", "h1", "td"]) is not None and len(element.text) > _NOSCRIPT_PAGE_LENGTH

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from sitecrawler.denoise.pattern_tree import Place, marks_of
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb, is_cards, repeats
+from sitecrawler.denoise.site_noise import is_cards, repeats
+from sitecrawler.denoise.trail import is_breadcrumb
 from sitecrawler.page import HEADINGS, Box, Page, parse
 from sitecrawler.record import Record
 from sitecrawler.template.tables import table_of
@@ -39,7 +40,11 @@ def find_list(sample: Sample, headline: Place | None) -> Place | None:
     lists, stack = [], [sample.root]
     while stack:
         place = stack.pop()
-        if place.noise in ("navigation", "aside", "constant") or is_breadcrumb(place) or place.tag == "aside":
+        if (
+            place.noise in ("navigation", "aside", "constant")
+            or is_breadcrumb(sample, place)
+            or place.tag == "aside"
+        ):
             continue
         is_plural = len(sample[place].boxes) >= _FEWEST * sample[place].pages and repeats(sample, place)
         is_entry = is_plural and (

@@ -6,9 +6,9 @@ from itertools import islice
 
 from sitecrawler.article.site_names import letters
 from sitecrawler.article.title import find_title
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb, words_of
+from sitecrawler.denoise.trail import is_in_breadcrumb
 from sitecrawler.page import LINE, Box
 from sitecrawler.template.view import pick_headline
 
@@ -75,7 +75,7 @@ def _score(sample: Sample, place: Place, declared: list[str]) -> float:
         set(declared) if len(set(declared)) > len(sample) / 10 else sample
     )
     lineage = list(place.lineage())
-    is_trail = any(is_breadcrumb(outer) or outer.tag in ("nav", "footer") for outer in lineage)
+    is_trail = is_in_breadcrumb(sample, place) or any(outer.tag in ("nav", "footer") for outer in lineage)
     is_listed = any(outer.tag == "li" for outer in lineage[:3]) or len(sample[place].boxes) > 3 * len(sample)
     markup = _TAG_BONUS.get(place.tag, 0) + 0.15 * bool(_TITLE_CLASS.search(words_of(place)))
     length = min(sum(map(len, texts.values())) / len(texts), 40) / 400

@@ -6,15 +6,15 @@ from collections.abc import Sequence, Set
 from itertools import count, islice
 
 from sitecrawler.article.title import shared_parts
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_noise, periphery, words_of
+from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_noise, periphery
 from sitecrawler.page import Page
 from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.facts.learning import learn_facts, margin_of, strays
 from sitecrawler.template.facts.naming import UNNAMED, name_fact
-from sitecrawler.template.facts.reading import Fact, claims_of
+from sitecrawler.template.facts.reading import TRAIL, Fact, claims_of
 from sitecrawler.template.headline import find_headline
 from sitecrawler.template.held import HEAVIEST_SAMPLE, weight_of
 from sitecrawler.template.kinds import Contents, is_article, is_list
@@ -41,7 +41,7 @@ _MOST_FACTS = 15
 _SELLER = re.compile(
     r"seller|vendor|dealer|advertiser|employer|landlord|broker|(?<![a-z])(agent|contact|owner)(?![a-z])"
 )
-_SURE_FACTS = ("price", "description", "breadcrumb", "address", "rating", "phone", "email")
+_SURE_FACTS = ("price", "description", TRAIL, "address", "rating", "phone", "email")
 """With no other page to compare, a fact is told from the template only by being one of these."""
 
 
@@ -102,7 +102,7 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     names = {
         fact: name
         for fact, name in names.items()
-        if fact not in stray or name == "breadcrumb" or _is_sure(fact, name, views, inside)
+        if fact not in stray or name == TRAIL or _is_sure(fact, name, views, inside)
     }
     names = dict(list(names.items())[:_MOST_FACTS])
     template.body = main_text_place(sample, region)
@@ -140,9 +140,7 @@ def _keep_to_the_story(template: Template) -> None:
     lineage = template.body.lineage() if template.body and template.headline else ()
     if story := next((place for place in lineage if place.holds(template.headline)), None):
         inside = set(story.walk())
-        template.facts = [
-            fact for fact in template.facts if fact.place in inside or fact.name == "breadcrumb"
-        ]
+        template.facts = [fact for fact in template.facts if fact.place in inside or fact.name == TRAIL]
         for (place, _), rule in template.delimiters.rules.items():
             if place not in inside:
                 rule.labels, rule.new = dict.fromkeys(rule.labels, Role.STOP), None

@@ -11,7 +11,7 @@ from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import visible
 from sitecrawler.page import Page, join
 from sitecrawler.record import Image, Value
-from sitecrawler.template.facts.reading import Claim, Fact, claims_of, read_facts
+from sitecrawler.template.facts.reading import Claim, Fact, claims_of, is_subtitle, read_facts
 from sitecrawler.template.labels.candidates import find_candidates
 from sitecrawler.template.labels.delimiters import Delimiters
 from sitecrawler.template.labels.label import Label, Shape
@@ -133,8 +133,8 @@ class Template:
 
     @property
     def _subtitles(self) -> list[Fact]:
-        return [fact for fact in self.facts if self.headline and self.headline.holds(fact.place)]
+        return [fact for fact in self.facts if is_subtitle(fact.place, self.headline)]
 
     @property
     def _facts_outside_headline(self) -> list[Fact]:
-        return [fact for fact in self.facts if not (self.headline and self.headline.holds(fact.place))]
+        return [fact for fact in self.facts if not is_subtitle(fact.place, self.headline)]

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import sitecrawler
 from tests.template.made_up import Item, frame, learned, rows, unseen
 
@@ -142,3 +144,49 @@ def test_an_amount_keeps_its_unit():
         )
 
     assert all(record.fields["price"] == f"{item.amount} 元/月" for item, record in unseen(content))
+
+
+@pytest.mark.parametrize(
+    ("markup", "printed"),
+    [
+        ("<div class=x1><span class=x2>{}<span class=x3> PLN</span></span></div>", "{} PLN"),
+        (
+            "<div><b class=sum>{}</b><i class=u>万</i><div class=tax>首付请咨询</div></div>",
+            "{}万",
+        ),
+        ("<div><h2 class=sr-only>Product information</h2><p class=big>${}</p></div>", "${}"),
+    ],
+)
+def test_a_price_has_its_currency_and_no_borrowed_name(markup, printed):
+    for item, record in unseen(lambda item: markup.format(item.amount) + rows([("Maker", item.maker)])):
+        assert record.fields == {"price": printed.format(item.amount), "Maker": item.maker}
+
+
+def test_a_price_in_the_headlines_own_style_is_a_fact():
+    def page(item):
+        top = (
+            f"<table><tr><td class=heading>{item.name}</td><td class=heading>£{item.amount}</td></tr></table>"
+        )
+        return f"<title>{item.name}</title>{top}{rows([('Maker', item.maker), ('Weight', item.weight)])}"
+
+    record = sitecrawler.learn(page(Item(n)) for n in range(40)).extract(page(item := Item(1000)))
+    assert (record.title, record.fields["price"]) == (item.name, f"£{item.amount}")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<nav aria-label=Breadcrumb><ol><li>{}<li>{}<li>{}</ol></nav>",
+        "<nav class=crumbs><a href=/last>Back</a><ul><li>{}<li>{}<li>{}</ul></nav>",
+        "<div id=here>当前位置：{} &gt; {} &gt; {}</div>",
+    ],
+)
+def test_a_breadcrumb_is_told_by_its_markup_or_its_arrows(markup):
+    def page(item):
+        trail = markup.format(*(f"<a href=/c>{step}</a>" for step in ("Home", item.colour, item.name)))
+        return frame(item.name, rows([("Maker", item.maker)])).replace(
+            "<div id=main>", f"{trail}<div id=main>"
+        )
+
+    record = sitecrawler.learn(page(Item(n)) for n in range(40)).extract(page(item := Item(1000)))
+    assert record.fields == {"breadcrumb": ["Home", item.colour, item.name], "Maker": item.maker}

@@ -528,3 +528,58 @@ def test_a_hidden_explanation_is_no_part_of_a_value():
         return rows([("Maker", item.maker), ("Weight", item.weight + pop_up)])
 
     assert all(record.fields["Weight"] == item.weight for item, record in unseen(content))
+
+
+@pytest.mark.parametrize(
+    "chooser",
+    [
+        "<div><div><h3>Size</h3><a href=#>Guide</a></div><p><button>S</button><button>M</button></div>",
+        "<div><label>Size</label><select><option>S<option>M</select></div>",
+        "<label>Size</label><div><select><option>S<option>M</select></div>",
+    ],
+)
+def test_the_label_of_a_choice_does_not_take_the_text_after_it(chooser):
+    for item, record in unseen(lambda item: f"<form>{chooser}<p class=left>{item.number} left</p></form>"):
+        assert "Size" not in record.fields
+        assert f"{item.number} left" in record.fields.values()
+
+
+def test_tags_in_a_steady_order_are_a_list_and_no_pairs():
+    def tags(item):
+        return [
+            "五险一金",
+            *item.random.sample(["年终奖金", "弹性工作", "专业培训", "定期体检"], item.number % 4 + 1),
+        ]
+
+    def content(item):
+        return rows([(tag,) for tag in tags(item)], "<span class=sp>{}</span>", "<div class=perks>{}</div>")
+
+    for item, record in unseen(content):
+        assert list(record.fields.values()) == [tags(item)]
+
+
+def test_a_linked_yes_among_other_rows_is_a_value():
+    def content(item):
+        pairs = [("Maker", item.maker), ("Weight", item.weight), ("Boxed", "<a href=/boxed>Yes</a>")]
+        return rows(pairs, "<li><span class=label>{}</span><div>{}</div></li>", "<ul>{}</ul>")
+
+    assert {record.fields["Boxed"] for _, record in unseen(content)} == {"Yes"}
+
+
+def test_readers_reviews_and_standing_sentences_give_no_columns():
+    def content(item):
+        review = "<div class=review-item><small>{}</small><h5>{}</h5><p>{}</p></div>"
+        verdicts = item.random.sample(["Great buy", "Fair enough", "Not for me"], 2 + item.number % 2)
+        reviews = "".join(review.format(item.hanzi(2), verdict, item.words(6)) for verdict in verdicts)
+        pairs = rows([("Maker", item.maker), ("Weight", item.weight)], "<p><b>{}:</b> {}</p>", "{}")
+        notice = "<p><b>Beware:</b> Never pay a seller in advance.</p>"
+        return f"{pairs}{notice}<div class=item-review>{reviews}</div>"
+
+    for item, record in unseen(content):
+        assert record.fields == {"Maker": item.maker, "Weight": item.weight}
+
+
+@pytest.mark.parametrize("icon", ["<i class=material-icons>scale</i>", "<i class=iconfont>&#xe614;</i>"])
+def test_an_icon_fonts_picture_is_no_text(icon):
+    for item, record in unseen(lambda item: rows([("Weight", f"{icon}<i>{item.weight}</i>")])):
+        assert record.fields == {"Weight": item.weight}

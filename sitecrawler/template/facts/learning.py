@@ -5,15 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Set
 from itertools import groupby, islice
 
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb, visible, words_of
+from sitecrawler.denoise.site_noise import visible
+from sitecrawler.denoise.trail import find_trail, is_in_breadcrumb
 from sitecrawler.page import Text, join
 from sitecrawler.record import Value
-from sitecrawler.template.facts.reading import Claim, Claims, Fact, Run, runs_at
+from sitecrawler.template.facts.reading import TRAIL, Claim, Claims, Fact, Run, is_subtitle, runs_at
 from sitecrawler.template.facts.turns import divided, learn_turns
 from sitecrawler.template.facts.units import Units
 from sitecrawler.template.margins import Margin
+from sitecrawler.template.money import PRICE
 from sitecrawler.template.values.uses import MOST_LINKS, TITLE_BYTES, is_address
 from sitecrawler.template.view import View
 
@@ -39,27 +41,28 @@ def learn_facts(
                 free[place].append((number, text))
     units = Units(sample, free, views)
     places = units.under(sample.root)
-    crumbs = [place for place in visible(sample.root) if is_breadcrumb(place)][:1]
-    places = crumbs + [place for place in places if not any(map(is_breadcrumb, place.lineage()))]
-    places.sort(key=lambda place: not (units.headline and units.headline.holds(place)))
+    trail = find_trail(sample, visible(sample.root))
+    places = [place for place in places if not is_in_breadcrumb(sample, place)]
+    places[:0] = [trail] if trail else []
+    places.sort(key=lambda place: not (is_subtitle(place, units.headline)))
     titles = {view.title for view in views}
     left = [dict(positions) for positions in taken]
     learned = []
     for place in places:
         for view, positions in zip(views, left, strict=True):
-            if view.headline and not (units.headline and units.headline.holds(place)):
+            if view.headline and not is_subtitle(place, units.headline):
                 positions.update(dict.fromkeys(range(view.headline.start, view.headline.end), Claim.FACT))
         sides = [{box.start in view.margins for box in view.at(place)} for view in views]
         marginal = sides.count({True, False}) < _FILLED * len(views)
-        pages = [
-            runs_at(view, place, positions, marginal) for view, positions in zip(views, left, strict=True)
-        ]
+        reader = Fact(TRAIL if place is trail else "", place, marginal=marginal)
+        pages = [runs_at(view, reader, positions) for view, positions in zip(views, left, strict=True)]
         for fact in _facts_at(sample, place, pages):
             fact.marginal = marginal
             cells = [[texts for _, texts in fact.pick(runs)] for runs in pages]
             values: list[Value | None] = [" ".join(map(join, runs)) or None for runs in cells]
-            is_own = place in crumbs or is_declared(sample, values) or not _leads_elsewhere(cells, titles)
-            if is_own and _is_fact(sample, values, views) and not _is_slogan(place, values):
+            is_own = place is trail or is_declared(sample, values) or not _leads_elsewhere(cells, titles)
+            is_fact = _is_fact(sample, values, views) or (place is trail and _ways_differ(cells, titles))
+            if is_own and is_fact and not _is_slogan(place, values):
                 learned.append((fact, values))
     return learned
 
@@ -147,6 +150,12 @@ def _is_fact(sample: Sample, values: list[Value | None], views: list[View]) -> b
     return echoes <= len(filled) / 2 or is_trail(filled[0][0])
 
 
+def _ways_differ(trails: list[list[list[Text]]], titles: set[str]) -> bool:
+    """Whether breadcrumbs say more than "Home" and the title."""
+    ways = ([text.text for text in texts if text.link] for runs in trails for texts in runs)
+    return len({tuple(step for step in way if step not in titles) for way in ways}) > 1
+
+
 def _is_slogan(place: Place, values: list[Value | None]) -> bool:
     """A button, heading or sentence in two or three wordings is the template's, in its variants."""
     forms = set(map(str, filter(None, values)))
@@ -173,5 +182,5 @@ def _leads_elsewhere(cells: list[list[list[Text]]], titles: set[str]) -> bool:
         links
     )
     is_button = len(set(links)) < 3 < len(links) and " " in links[0]
-    is_offer = 2 * sum(bool(re.search(r"[$€£¥￥]\s?\d|\d\s?[€万元]", link)) for link in links) > len(links)
+    is_offer = 2 * sum(bool(PRICE.search(link)) for link in links) > len(links)
     return is_titles or is_button or is_offer or len(links) > MOST_LINKS * sum(map(bool, cells))

@@ -8,17 +8,17 @@ from typing import Any
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_breadcrumb
+from sitecrawler.denoise.trail import is_in_breadcrumb
 from sitecrawler.record import Value
 from sitecrawler.template.facts.learning import is_trail
+from sitecrawler.template.facts.reading import TRAIL
 from sitecrawler.template.facts.units import is_struck
 from sitecrawler.template.labels.names import name_of
+from sitecrawler.template.money import PRICE
 
 UNNAMED = "detail"
-_SIGN = r"([$€£¥￥₹₩₽]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CNY|RMB|zł|Kč|kr\.?|[万萬]?[元円원])"
-_AMOUNT = r"\d[\d.,'\s]*-?"
 _KINDS = {
-    "price": rf"{_SIGN}\s?{_AMOUNT}|{_AMOUNT}\s?{_SIGN}(/.{{1,3}})?",
+    "price": PRICE.pattern,
     "date": r"\d{4}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d\d?\b.{0,16}|\d\d?[-/.]\d\d?[-/.]\d{4}.{0,9}"
     r"|(\d\d?\.? [^\W\d]{3,9}\.?|[^\W\d]{3,9}\.? \d\d?,) \d{4}.{0,12}",
     "rating": r"[\d.,]+ ?(/|out of) ?(5|10)\b.{0,8}|[★☆]+",
@@ -47,8 +47,8 @@ _EXAMINED = 20  # Pages.
 
 def name_fact(sample: Sample, place: Place, values: list[Value | None]) -> str:
     filled = [(number, str(value)) for number, value in enumerate(values) if value][:_EXAMINED]
-    if is_breadcrumb(place) or all(is_trail(value) for _, value in filled):
-        return "breadcrumb"
+    if is_in_breadcrumb(sample, place) or all(is_trail(value) for _, value in filled):
+        return TRAIL
     if tab := _tab_over(sample, place):
         return tab
     if any(is_struck(sample, outer) for outer in place.lineage()):
@@ -108,12 +108,11 @@ def _class_words(place: Place) -> str:
     for outer in list(place.lineage())[:3]:
         marks = (mark for mark in sorted(outer.marks, reverse=True) if not _MACHINE_MADE.fullmatch(mark))
         for mark in (_spaced(re.sub(r"(?<=_)([a-z]+)__\w{2,5}$", r"\1", mark)) for mark in marks):
-            words = [
-                word
-                for word in re.findall("[a-z]{3,}", mark)
-                if word not in _LAYOUT and re.search("[aeiouy]", word)
+            said = [
+                word for word in dict.fromkeys(re.findall("[a-z]{3,}", mark)) if re.search("[aeiouy]", word)
             ]
-            if words:
+            if words := [word for word in said if word not in _LAYOUT]:
+                words += [last for last in said[-1:] if last in ("name", "type")]  # A seller's, say.
                 return " ".join(words[-2:])
         if outer.parent and len(outer.parent.children) > 2:
             break

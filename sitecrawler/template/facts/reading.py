@@ -4,18 +4,19 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from sitecrawler.denoise.pattern_tree import Place
-from sitecrawler.denoise.site_noise import is_breadcrumb
-from sitecrawler.page import LINE, Text, join
+from sitecrawler.page import LINE, SPACE, Text, join
 from sitecrawler.template.facts.turns import align, divided
-from sitecrawler.template.labels.cues import is_chrome
+from sitecrawler.template.labels.cues import is_chrome, opens_trail
 from sitecrawler.template.labels.delimiters import Role
 from sitecrawler.template.labels.label import Shape
+from sitecrawler.template.money import AMOUNT, CURRENCY
 from sitecrawler.template.values.fields import Found
 from sitecrawler.template.values.pair import Pair
 from sitecrawler.template.values.wording import is_punctuation, value_of, without_boilerplate
 from sitecrawler.template.view import View
 
 PROSE_BYTES = 80
+TRAIL = "breadcrumb"
 
 
 class Claim(Enum):
@@ -57,7 +58,10 @@ def claims_of(pairs: list[Pair]) -> Claims:
     for pair in reversed(pairs):  # So that the first claim stands.
         label, role = pair.label, pair.delimiter.role
         positions = [] if label.start else [*range(label.first, label.last + 1)]
-        if role is not Role.STOP or label.shape not in (Shape.LEAD, Shape.TURN) or is_chrome(label.name):
+        is_firm = (
+            role is not Role.STOP or label.shape not in (Shape.LEAD, Shape.TURN) or is_chrome(label.name)
+        )
+        if is_firm and not opens_trail(label.name):
             for span in pair.spans:
                 positions += span
         claims.update(dict.fromkeys(positions, Claim.PROSE if role is Role.PROSE else Claim.LABEL))
@@ -70,18 +74,23 @@ def read_facts(view: View, facts: list[Fact], taken: Claims) -> Found:
     runs: dict[Place, list[Run]] = {}
     for fact in facts:
         if fact.place not in runs:
-            runs[fact.place] = runs_at(view, fact.place, taken, fact.marginal)
+            runs[fact.place] = runs_at(view, fact, taken)
         if own := fact.pick(runs[fact.place]):
             value = [join(texts) for _, texts in own] if len(own) > 1 else value_of(own[0][1])
             found.setdefault(fact.name, (own[0][0], value))
     return found
 
 
-def runs_at(view: View, place: Place, taken: Claims, marginal: bool) -> list[Run]:
-    """The free texts of each element at a place, with their position."""
+def is_subtitle(place: Place, headline: Place | None) -> bool:
+    """Such facts are read before the headline, which goes without them."""
+    return headline is not None and headline.holds(place.parent)
+
+
+def runs_at(view: View, fact: Fact, taken: Claims) -> list[Run]:
+    """The free texts of each element at a fact's place, with their position."""
     runs = []
-    for box in view.at(place):
-        if not marginal and box.start in view.margins:
+    for box in view.at(fact.place):
+        if not fact.marginal and box.start in view.margins:
             continue
         shown = [at for at in range(box.start, box.end) if not view.is_noise(view.texts[at])]
         free = [at for at in shown if at not in taken]
@@ -89,10 +98,23 @@ def runs_at(view: View, place: Place, taken: Claims, marginal: bool) -> list[Run
             continue
         if len(free) < len(shown):
             free = _up_to_a_section(view, [at for at in shown if at >= free[0]], taken)
+        if len(free) == 1:
+            free = _with_currency(view, free[0], taken)
         texts = [view.texts[at] for at in free]
-        runs.append((free[0], texts if is_breadcrumb(place) else _trimmed(view, texts)))
+        runs.append((free[0], texts if fact.name == TRAIL else _trimmed(view, texts)))
         taken |= dict.fromkeys(free, Claim.FACT)
     return runs
+
+
+def _with_currency(view: View, position: int, taken: Claims) -> list[int]:
+    """An amount's sign may have an element of its own beside it."""
+    texts = view.texts
+    if AMOUNT.fullmatch(texts[position].text):
+        for sign in (position - 1, position + 1):
+            is_free = 0 <= sign < len(texts) and sign not in taken
+            if is_free and texts[max(sign, position)].gap <= SPACE and CURRENCY.fullmatch(texts[sign].text):
+                return sorted([sign, position])
+    return [position]
 
 
 def _up_to_a_section(view: View, positions: list[int], taken: Claims) -> list[int]:

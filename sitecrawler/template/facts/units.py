@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_cards, visible, words_of
+from sitecrawler.denoise.site_noise import is_cards, visible
 from sitecrawler.page import Box, Text
 from sitecrawler.template.facts.reading import PROSE_BYTES
+from sitecrawler.template.money import CURRENCY, PRICE
 from sitecrawler.template.values.wording import is_punctuation
 from sitecrawler.template.view import View
 
 _DIRECT = 0.1  # A place with this share of its text directly in it is one fact.
 _EXAMINED = 20  # Pages.
-_CURRENCY = re.compile(r"[$€£¥￥₹₩₽]|[A-Z]{3}|zł|kr\.?|[万元]元?(/.{1,3})?")
 _STRUCK = ("del", "s", "strike")
 _WHOLE = re.compile(r"address|(?<![a-z])(adr|addr|adresse)(?![a-z])")
 _SUBTITLE = re.compile(r"sub|badge|price|year|label|small")
@@ -43,11 +43,10 @@ class Units:
         ):
             return []
         if place is self.headline:
-            return [
-                inner
-                for inner in place.walk()
-                if inner.parent and inner is not place and self._is_subtitle(inner)
-            ]
+            subtitles = [inner for inner in place.walk() if inner is not place and self._is_subtitle(inner)]
+            # Old shops set the price beside the name, in the same style.
+            prices = sum(bool(PRICE.fullmatch(text.text)) for _, text in self.free[place])
+            return subtitles + [place] * (2 * prices > len(self.sample))
         if self._is_one_phrase(place):
             return [place]
         is_unit = self._direct(place) > _DIRECT * self.size[place] or self._is_prose(place)
@@ -72,7 +71,7 @@ class Units:
     def _touches(self, place: Place) -> bool:
         number, box = self.sample[place].boxes[0]
         after = self.sample.pages[number].texts[box.end : box.end + 1]
-        return bool(_CURRENCY.fullmatch(self.sample.pages[number].text_of(box))) or (
+        return bool(CURRENCY.fullmatch(self.sample.pages[number].text_of(box))) or (
             box.parent is not None and box.end < box.parent.end and after[0].text[0] in ".,"
         )
 
@@ -104,10 +103,10 @@ class Units:
 
 
 def is_struck(sample: Sample, place: Place) -> bool:
-    style = sample[place].boxes[0][1].element.attr("style") or ""
-    return place.tag in _STRUCK or "line-through" in f"{style} {words_of(place)}"
+    box = sample[place].boxes[0][1]
+    return place.tag in _STRUCK or "line-through" in f"{box.element.attr('style')} {box.classes}"
 
 
 def _is_amount(texts: list[Text]) -> bool:
     words = [text.text for text in texts if not re.fullmatch(r"[\d.,\s-]+", text.text)]
-    return len(words) == 1 and bool(_CURRENCY.fullmatch(words[0]))
+    return len(words) == 1 and bool(CURRENCY.fullmatch(words[0]))

@@ -8,12 +8,15 @@ from sitecrawler.page import HEADINGS, LINE, Box, Text, join, leads_away
 from sitecrawler.template.labels.colons import COLON, COLONS
 from sitecrawler.template.labels.label import MOST_TEXTS, Label, Shape, make_label
 from sitecrawler.template.labels.names import ANY_CJK
+from sitecrawler.template.money import CURRENCY
 from sitecrawler.template.tables import has_row_to_itself, row_below
 from sitecrawler.template.view import View
 
 _TERM_TAGS = frozenset({"th", "dt", "label"})
 _HEADING_TAGS = HEADINGS | {"legend", "summary", "caption"}
-_UNIT = re.compile(r"[万亿]?[元円]?(/.{1,3})?|平方?米|[kmc]?[mgl]²?|EUR|USD|zł|kr\.?")
+_UNIT = re.compile(rf"{CURRENCY.pattern}|亿|/.{{1,3}}|平方?米|[kmc]?[mgl]²?")
+_SENTENCE_ENDS = ("。", "；", "！", ";", "!")
+_UNSEEN = re.compile("sr-only|visually-?hidden|screen-?reader")
 _NUMBER = re.compile(r"[$€£¥￥]?\d[\d.,\s]*([kKmM万元+%€]|m²|㎡)?")
 
 
@@ -21,6 +24,9 @@ def without_colon(view: View, position: int) -> Label | None:
     texts = view.texts
     text = texts[position]
     box = text.box
+    # A heading for screen readers alone names a region of the page, and not the value that opens it.
+    if text.text.endswith(_SENTENCE_ENDS) or (box.tag in HEADINGS and _UNSEEN.search(box.classes)):
+        return None
     if box.start != position:
         return _bare(view, position)
     # The first text of a cell or heading stands for all of it.

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Set
 from itertools import zip_longest
 
 from sitecrawler.article.language import declared_language
-from sitecrawler.denoise.pattern_tree import Place
+from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
-from sitecrawler.denoise.site_noise import repeats, words_of
+from sitecrawler.denoise.site_noise import repeats
 from sitecrawler.page import Page
 from sitecrawler.template.labels import counts
 from sitecrawler.template.labels.counts import Word
@@ -36,6 +36,7 @@ _TEXT_BYTES = 120  # For each label in a long text.
 _FEW_FOR_HABITS = 20  # Pages. In fewer, a template's optional headings occur once too.
 _EXAMINED = 30
 _ALWAYS = 0.9
+_ODD = 0.3  # Of the rows.
 _LONE = 1.3  # A slot with fewer texts on a mean page holds one text: a label, or a value with few forms.
 _MOST_WORDS = 6  # In a label that nothing but its position marks.
 
@@ -146,6 +147,8 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     shape = slot[1]
     if shape in (Shape.LEAD, Shape.TURN) and slot[0] and _BADGE_CLASS.search(words_of(slot[0])):
         return Rule()  # Badges in a row recur as labels do, and announce nothing.
+    if shape is Shape.TURN and slot[0] and _are_tags(sample, slot[0]):
+        return Rule()
     pages_with = Counter(name for _, name in {(number, label.name) for number, label in labels})
     seeds = {name for name in pages_with if (name, slot) in chosen}
     if shape in _UNMARKED:
@@ -210,6 +213,14 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
         elif pages_with[name] >= _FREQUENT * len(sample):
             rule.labels[name] = Role.COLUMN if shape is Shape.HEADING else Role.PROSE
     return rule
+
+
+def _are_tags(sample: Sample, place: Place) -> bool:
+    """Whether a place's elements fill their parent, and come in odd numbers too, as pairs do not."""
+    rows = Counter(box.parent for _, box in sample[place].boxes)
+    full = [count for row, count in rows.items() if row and row.end - row.start == count]
+    is_inline = place.tag in ("span", "a", "em", "i")
+    return is_inline and len(full) >= _ALWAYS * len(rows) and sum(n % 2 for n in full) > _ODD * len(rows)
 
 
 def _never_recur(pages_with: Counter[str]) -> bool:

@@ -43,7 +43,7 @@ class Cells:
         if cell.tag not in CELLS or not row or pair.label.end is not None or pair.label.is_bare:
             return False
         if not (following := self._following(cell, row)):
-            pair.texts = _pictured(cell)
+            pair.texts = _pictured(self._view, cell)
             return not has_row_to_itself(cell)
         if cell.tag != "dt" and cell.start == row.start and following[-1].end == row.end:
             following += self._continued(row)
@@ -115,9 +115,9 @@ class Cells:
         return sum(other.label.box.tag in CELLS and other.role is Role.COLUMN for other in inner) > 1
 
 
-def _pictured(cell: Box) -> list[Text]:
+def _pictured(view: View, cell: Box) -> list[Text]:
     """A value that is an icon reads as the icon's description."""
-    blank = blank_neighbour(cell)
+    blank = blank_neighbour(view, cell)
     icons = blank.select("img[alt], [title], [aria-label]") if blank else []
     names = (icon.attr("alt") or icon.attr("title") or icon.attr("aria-label") or "" for icon in icons)
     return [Text(name, name, cell, SPACE, None) for name in dict.fromkeys(map(str.strip, names)) if name]

@@ -12,6 +12,7 @@ from sitecrawler.template.view import View
 
 _RUNNING_TEXT = frozenset({"p", "ul", "ol", "li", "pre", "blockquote"})
 _HOLDERS = frozenset({"div", "span", "section", "ul"})
+_CHOICE = "select, input[type=radio], [role=radio], button + button"
 _CONTROL = "input, select, textarea, :has(input, select, textarea)"
 
 
@@ -37,11 +38,12 @@ def read_onward(view: View, starts: Starts, pair: Pair, next_label: Label | None
     pair.spans.append(range(start, end))
 
 
-def blank_neighbour(box: Box) -> Element | None:
+def blank_neighbour(view: View, box: Box) -> Element | None:
     """The element right after a box, if it shows no text."""
     for node in box.element.next_siblings:
         if isinstance(node, Element):
-            return None if node.text.strip() and node.tag not in ("select", "textarea") else node
+            shown = view.page.boxes[box.after : box.after + 1]
+            return None if shown and shown[0].element == node else node
         if isinstance(node, turbohtml.Text) and node.data.strip():
             return None
     return None
@@ -79,7 +81,9 @@ def _is_blank(view: View, label: Label, scope: Box) -> bool:
         is_punctuation(text.text) for text in view.texts[max(branch.start, label.first - 2) : label.first]
     ):
         return True
-    if not (place := view.places[scope.index]) or not (blank := blank_neighbour(branch)):
+    if branch is not view.texts[label.last].box and branch.element.select_one(_CHOICE):
+        return True
+    if not (place := view.places[scope.index]) or not (blank := blank_neighbour(view, branch)):
         return False
     if label.shape is not Shape.HEADING and blank.matches(_CONTROL):
         return True

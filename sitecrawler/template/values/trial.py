@@ -31,6 +31,8 @@ _ALWAYS = 0.95
 _NEARBY = 3  # Levels of the tree.
 _FEWEST_TRAILERS = 10
 _BOX_OF_PAIRS = 3  # Labels.
+_WORD = 6  # Characters: "Yes" or "New", but not "Details".
+_FULL_STOPS = ("。", "！", ".", "!")
 
 _BySlot = dict[Slot, dict[str, Uses]]
 
@@ -145,7 +147,10 @@ class Trial:
         like_fields = place is not None and place.step in self._field_steps
         has_company = like_fields or pair.delimiter.rule.new is not None
         limit = BRIEF_BYTES if has_company and shape is not Shape.SPLIT else TITLE_BYTES
-        if len(join(pair.texts).encode()) >= limit or all(text.link for text in pair.texts):
+        if (value := join(pair.texts)).endswith(_FULL_STOPS):
+            limit = TITLE_BYTES
+        is_link = all(text.link for text in pair.texts)  # Among other fields, to the items that share it.
+        if len(value.encode()) >= limit or (is_link and not (like_fields and len(value) < _WORD)):
             return False
         return like_fields or (
             (is_marked or has_company) and not self._field_blocks.isdisjoint(_nearby(place))

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from itertools import accumulate, pairwise
 
 from sitecrawler.page import CELL, LINE, join
-from sitecrawler.template.labels.label import CELLS
+from sitecrawler.template.labels.label import CELLS, Shape
+from sitecrawler.template.money import PRICE
 from sitecrawler.template.values.pair import Pair
 
 Uses = list[tuple[int, Pair]]
@@ -69,8 +70,12 @@ def lists_other_pages(uses: Uses) -> bool:
 
 
 def has_links_on_their_own_lines(uses: Uses) -> bool:
-    below = (pair for _, pair in uses if not pair.inline and pair.label.box.tag not in CELLS)
-    alone = sum(bool(pair.texts[0].link and len(pair.texts) < 3) for pair in below)
+    apart = (pair for _, pair in uses if not pair.inline)
+    below = (pair for pair in apart if pair.label.box.tag not in CELLS or pair.label.shape is Shape.HEADING)
+    alone = sum(
+        bool(pair.texts[0].link and (len(pair.texts) < 3 or PRICE.fullmatch(pair.texts[-1].text)))
+        for pair in below
+    )
     return 2 * alone > len(uses) or sum(_linked_lines(pair) for _, pair in uses) >= _ENTRIES * len(uses)
 
 
