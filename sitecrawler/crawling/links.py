@@ -133,12 +133,12 @@ class LinkFilter:
         return at_home, key_of
 
 
-def refresh_target(page: Page) -> str | None:
-    """Where a page that only forwards its reader, by `<meta http-equiv=refresh>`, leads."""
-    for meta in page.document.select("meta[http-equiv=refresh i]"):
-        if not meta.closest("noscript"):
-            refresh = _REFRESH.match(meta.attr("content") or "")
-            if refresh and int(refresh[1]) <= REDIRECT_SECONDS:
-                url = urls.clean(page.resolve(refresh[2]) or "")
-                return url if url != page.url else None
+def refresh_target(page: Page, header: bytes | None) -> str | None:
+    """Where a page leads that only forwards its reader, by a `Refresh` header or its `<meta>` form."""
+    metas = page.document.select("meta[http-equiv=refresh i]")
+    orders = [meta.attr("content") or "" for meta in metas if not meta.closest("noscript")]
+    for order in [header.decode(errors="replace"), *orders] if header else orders:
+        if (refresh := _REFRESH.match(order)) and int(refresh[1]) <= REDIRECT_SECONDS:
+            url = urls.clean(page.resolve(refresh[2]) or "")
+            return url if url != page.url else None
     return None

@@ -27,6 +27,8 @@ _IDLE_PARAMETER = re.compile(
       | (sid|session)=[a-z0-9]{16,}$""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A script that shows one thing must be told which, so an id that is its only parameter is no session's.
+_SHOWS_ONE = re.compile(r"/(view|show|read|details?|info|item|story|article|content)(\.\w+)?$", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";(jsessionid|phpsessid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -45,6 +47,8 @@ def clean(url: str, encoding: str = "utf-8") -> str | None:
         return None
     host = parts.netloc.rpartition("@")[2].lower().removesuffix(f":{_DEFAULT_PORTS[parts.scheme]}")
     query = "&".join([pair for pair in parts.query.split("&") if pair and not _IDLE_PARAMETER.match(pair)])
+    if not query and parts.query[:4].lower() == "sid=" and _SHOWS_ONE.search(parts.path):
+        query = parts.query.partition("&")[0]
     return (
         f"{parts.scheme}://{host}{_SESSION_IN_PATH.sub('', parts.path) or '/'}{'?' if query else ''}{query}"
     )

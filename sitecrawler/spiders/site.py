@@ -172,7 +172,7 @@ class SiteSpider(Spider):
         self._look_for_sitemaps(response.meta, response.url)
         if page is None or not isinstance(response, TextResponse):
             return self._skip(response.meta.get("refusal", links.NOT_HTML), response.url)
-        if target := links.refresh_target(page):
+        if target := links.refresh_target(page, response.headers.get(b"Refresh")):
             if is_start and len(self.starts) == 1 and (why := self.plan.links.refusal(target)):
                 outcome.fail(self.crawler, f"{link.url} forwards to {target} ({why}). Start from there.")
             self.plan.add_page(target, link)

@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -115,6 +115,17 @@ class Database:
             lock.acquire(blocking=False)
             self._locks[name] = lock
         return name in self._locks
+
+    def try_locks(self, names: Collection[str]) -> bool:
+        """All of them or none, so that no two users each hold what the other waits for."""
+        if all(map(self.try_lock, sorted(names))):
+            return True
+        for name in self._locks.keys() & names:
+            if lock := self._locks.pop(name):
+                lock.release()
+            else:
+                self.execute(text("SELECT pg_advisory_unlock(:key)"), {"key": _number(name)})
+        return False
 
     def lock(self, name: str, patience: float) -> bool:
         deadline = time.monotonic() + patience

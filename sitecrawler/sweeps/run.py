@@ -38,10 +38,10 @@ _SHAPING_SETTINGS = ("LEARNER", "SAMPLE_SIZE", "RNN_THRESHOLD", "TEXT_METHOD")
 def take_locks(
     store: Store, site: str, hosts: Collection[str], patience: float = LOCK_SECONDS
 ) -> Literal["site", "host"] | None:
-    """Which lock another sweep holds, if any. All take hosts in one order, so none wait for each other."""
+    """Which lock another sweep holds, if any."""
     if not store.database.lock(f"site {site}", patience):
         return "site"
-    return None if all(store.database.try_lock(f"host {host}") for host in sorted(hosts)) else "host"
+    return None if store.lock_hosts(hosts) else "host"
 
 
 def run_sweep(store: Store, job: Job, sweep: Sweep, settings: Settings) -> Sweep:

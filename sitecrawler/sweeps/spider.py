@@ -281,9 +281,8 @@ class SweepSpider(SiteSpider):
 
     async def _lock_hosts(self) -> None:
         """The start address may have led to another host, which another sweep may be at."""
-        for host in self.plan.links.sites:
-            while not self.ledger.store.database.try_lock(f"host {host}"):
-                await asyncio.sleep(1)
+        while not self.ledger.store.lock_hosts(self.plan.links.sites):
+            await asyncio.sleep(1)
 
     def _enter(self, visit: Visit) -> None:
         self.ledger.enter(visit)

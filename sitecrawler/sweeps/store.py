@@ -5,7 +5,7 @@ with Store.open(settings) as store:
         print(sweep.number, sweep.rows, sweep.fill_rates, sweep.warnings)
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from itertools import islice
@@ -178,6 +178,9 @@ class Store:
     def samples(self, site: str) -> dict[str, list[str]]:
         """As `Journal.samples`."""
         return self.database.execute(select(schema.samples.c.pages).filter_by(site=site)).scalar() or {}
+
+    def lock_hosts(self, hosts: Iterable[str]) -> bool:
+        return self.database.try_locks([f"host {host}" for host in hosts])
 
     def open_sweep(self, site: str) -> Sweep:
         """The site's unfinished sweep, or else a new one."""

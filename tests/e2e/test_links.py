@@ -227,3 +227,21 @@ def test_a_start_page_that_forwards_to_another_site_says_where(project, serve):
     site = serve({"/": f'<meta http-equiv="refresh" content="0; url={other.url}">'})
     assert f"forwards to {other.url} (on another site)" in project.refusal(site.url)
     assert other.hits == []
+
+
+def test_a_refresh_header_forwards(project, serve):
+    site = serve(catalogue(5) | {"/old": Reply(headers={"Refresh": "0;url=/"})})
+    project.crawl(f"{site.origin}/old")
+    assert project.row_paths() == item_paths(5)
+
+
+def test_items_that_a_long_sid_names_are_all_rows(project, serve):
+    pages = {f"/show.php?sid={7**40 * (number + 1):032x}": item(number) for number in range(12)}
+    project.crawl(serve(pages | {"/": hub(*pages)}).url)
+    assert len(project.rows()) == 12
+
+
+def test_no_referrer_is_named_when_that_is_turned_off(project, serve):
+    site = serve(catalogue(5))
+    project.crawl(site.url, "-sREFERER_ENABLED=False")
+    assert not any("Referer" in hit.headers for hit in site.hits)

@@ -9,7 +9,7 @@ def part_of(number, part, count):
     pager = "".join(f"<a href={path}>{n}</a> " for n, path in enumerate(paths, 1) if n != part)
     item = Item(10 * number + part)
     content = (
-        f"<div class=meta><time>2024-03-{number + 1:02}</time></div>"
+        f"<div class=meta><time>2024-03-{number % 28 + 1:02}</time></div>"
         f"<div class=story><p>{item.prose}</p><p>{item.more_prose}</p></div><div class=pages>{pager}</div>"
     )
     return paths[part - 1], frame(Item(number).name, content)
@@ -27,3 +27,10 @@ def test_a_story_split_over_three_pages_is_one_row(project, serve):
     assert (
         whole["text"].split() == " ".join(f"{Item(n).prose} {Item(n).more_prose}" for n in (1, 2, 3)).split()
     )
+
+
+def test_a_thousand_stories_may_wait_for_their_second_parts(project, serve):
+    """A depth limit makes the crawl go level by level."""
+    firsts, seconds = (dict(part_of(number, part, 2) for number in range(1100)) for part in (1, 2))
+    project.crawl(serve(firsts | seconds | {"/": hub(*firsts)}).url, depth=2)
+    assert project.row_paths() == sorted(firsts)

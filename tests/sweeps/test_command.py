@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-from tests.e2e.harness import ROOT, TIMEOUT, Reply, finish, read_rows, wait_until
+from tests.e2e.harness import ROOT, TIMEOUT, Reply, finish, read_rows, redirect, wait_until
 from tests.sweeps.kit import YEARLY, at, shelves, stalling
 
 
@@ -121,3 +121,18 @@ def test_a_sweep_keeps_to_the_number_of_requests_at_once(project, serve):
     project.name_sites(shop=serve({path: one_at_a_time(body) for path, body in shelves(20).items()}))
     printed = project.sweep("-s", "CONCURRENT_REQUESTS=1")
     assert "sweep 1 is complete, with 20 rows" in printed
+
+
+def test_two_sites_that_redirect_to_each_others_hosts_do_not_wait_for_ever(project, serve):
+    one, other, both_asked = serve(shelves(5)), serve(shelves(5)), threading.Barrier(2)
+
+    def leading_to(site):
+        def answer(hit):
+            both_asked.wait(60)
+            return redirect(site.url)
+
+        return answer
+
+    one.pages["/start"], other.pages["/start"] = leading_to(other), leading_to(one)
+    project.name_sites(one={"url": f"{one.origin}/start"}, other={"url": f"{other.origin}/start"})
+    assert project.sweep().count("is complete, with 5 rows") == 2
