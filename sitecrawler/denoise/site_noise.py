@@ -20,6 +20,7 @@ _MOST = 0.6
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _MENU = 10  # Texts.
+_COUNT_LENGTH = 30  # "See all 17 comments".
 _SECTION_BYTES = 700  # A card or a review is shorter as a rule.
 _STRAY_ELEMENTS = 4  # A menu marks the current page, or gains an entry.
 _EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
@@ -34,7 +35,7 @@ _OTHER_ITEMS = re.compile(
 )
 _TOOLS = re.compile(
     r"(?<![a-z])(share|sharing|fenxiang|social|newsletter|subscribe|cookies?|consent|modal|popup|login|minicart"
-    r"|sponsored|pager|pagination)(?![a-z])"
+    r"|sponsored|pager|pagination|(review|comment)-?form)(?![a-z])"
 )
 _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
@@ -188,12 +189,20 @@ def _other_items(sample: Sample, place: Place) -> str | None:
     is_named = _TOOLS.search(words) or (_OTHER_ITEMS.search(words) and not _is_own_text(sample, place))
     if (is_named or _holds_reviews(sample, place)) and _size(sample, place) > 3:
         return "aside"
+    if _OTHER_ITEMS.search(words) and _is_bare_heading(sample, place):
+        return "aside"
     if _is_linked_cards(sample, place):
         return "cards"
     # The heading over the cards goes with them.
     cards = [child for child in place.children if _is_linked_cards(sample, child)]
     rest = sample[place].weight - sum(sample[child].weight for child in cards)
     return "cards" if cards and rest < 4 * sample[place].pages and place.tag not in ("td", "dd") else None
+
+
+def _is_bare_heading(sample: Sample, place: Place) -> bool:
+    """A heading over no more than a count, where a script will bring the entries."""
+    is_headed = any(child.tag in HEADINGS and child.fixed for child in place.children)
+    return is_headed and sample[place].length < _COUNT_LENGTH * sample[place].pages
 
 
 def _holds_reviews(sample: Sample, place: Place) -> bool:

@@ -31,5 +31,10 @@ def find_trail(sample: Sample, places: list[Place]) -> Place | None:
     """The first of these that is a trail, without the wrappers that add a "Back" link or tools to it."""
     if not (trail := next((place for place in places if is_breadcrumb(sample, place)), None)):
         return None
-    inner = (place for place in trail.walk() if place.tag in ("ol", "ul") and place.once)
-    return next((place for place in inner if sample[place].length == sample[trail].length), trail)
+    lone = (place for place in trail.walk() if len(sample[place].boxes) == sample[place].pages)
+    inner = (place for place in lone if place.tag in ("ol", "ul") or is_breadcrumb(sample, place))
+    return [trail, *(place for place in inner if 2 * _texts_at(sample, place) > _texts_at(sample, trail))][-1]
+
+
+def _texts_at(sample: Sample, place: Place) -> int:
+    return sum(box.end - box.start for _, box in sample[place].boxes)

@@ -157,8 +157,10 @@ def _name_field(pages: list[Found]) -> str | None:
 
 
 def _is_built_in(fact: Fact, name: str, body: Place) -> bool:
-    """Whether an article's record has the fact already, as its text or its date."""
-    return body.holds(fact.place) or fact.place.holds(body) or name.startswith(("date", "published"))
+    """Whether an article's record has the fact already, as its text, date or authors."""
+    return (
+        body.holds(fact.place) or fact.place.holds(body) or name.startswith(("date", "published", "author"))
+    )
 
 
 def _named(names: dict[Fact, str], values: dict[Fact, list[Value | None]], labels: set[str]) -> list[Fact]:

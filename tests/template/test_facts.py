@@ -190,3 +190,23 @@ def test_a_breadcrumb_is_told_by_its_markup_or_its_arrows(markup):
 
     record = sitecrawler.learn(page(Item(n)) for n in range(40)).extract(page(item := Item(1000)))
     assert record.fields == {"breadcrumb": ["Home", item.colour, item.name], "Maker": item.maker}
+
+
+def test_a_figures_unit_is_not_joined_to_the_text_before_the_figure():
+    def content(item):
+        return f"<p class=update>2019-03-{item.number % 28 + 1:02} <em id=views>{item.number}</em>人浏览</p>"
+
+    for item, record in unseen(content):
+        assert record.fields == {"date": f"2019-03-{item.number % 28 + 1:02}", "views": str(item.number)}
+
+
+def test_a_description_may_open_with_its_authors_subheading():
+    def lines(item):
+        return [*["Duties:"] * (item.number % 4 == 0), item.prose, item.more_prose]
+
+    def content(item):
+        text = "".join(f"<p><b>{line}</b></p>" if ":" in line else f"<p>{line}</p>" for line in lines(item))
+        return f"{rows([('Maker', item.maker)])}<div id=copy>{text}</div>"
+
+    for item, record in unseen(content, count=100):
+        assert record.fields["description"].endswith(f"{item.prose}\n{item.more_prose}")

@@ -583,3 +583,89 @@ def test_readers_reviews_and_standing_sentences_give_no_columns():
 def test_an_icon_fonts_picture_is_no_text(icon):
     for item, record in unseen(lambda item: rows([("Weight", f"{icon}<i>{item.weight}</i>")])):
         assert record.fields == {"Weight": item.weight}
+
+
+def test_a_label_of_two_words_after_a_bar():
+    def content(item):
+        return f"<p class=small>Seen By: {item.maker} | Last Update: {item.number}.07.2020</p>"
+
+    for item, record in unseen(content):
+        assert record.fields == {"Seen By": item.maker, "Last Update": f"{item.number}.07.2020"}
+
+
+def test_a_common_last_entry_stays_in_its_list():
+    def trades(item):
+        return [item.maker, *["Heating Contractors"] * (item.number % 2)]
+
+    def content(item):
+        return rows([("Trades", ", ".join(f"<span>{trade}</span>" for trade in trades(item)))])
+
+    for item, record in unseen(content):
+        assert record.fields["Trades"] == (trades(item) if item.number % 2 else item.maker)
+
+
+def test_a_lists_usual_first_entry_is_no_label():
+    def tongues(item):
+        return ["German", *item.random.sample(["French", "Turkish", "Polish"], item.number % 3 + 1)]
+
+    def content(item):
+        entries = rows([(tongue,) for tongue in tongues(item)], "<li>{}</li>", "<ul>{}</ul>")
+        return rows([("Speaks", entries), ("Maker", item.maker)], "<div><h3>{}</h3>{}</div>", "{}")
+
+    for item, record in unseen(content):
+        assert record.fields == {"Speaks": tongues(item), "Maker": item.maker}
+
+
+def test_labels_after_their_worded_values():
+    def pairs(item):
+        return {"Maker": item.maker, "Colour": item.colour, "Town": item.place}
+
+    def content(item):
+        return rows(pairs(item).items(), "<li><h4>{1}</h4><span class=tip>{0}</span></li>", "<ul>{}</ul>")
+
+    for item, record in unseen(content):
+        assert record.fields == pairs(item)
+
+
+def test_a_button_that_closes_a_block_does_not_take_the_next_label_for_its_value():
+    def content(item):
+        price = f"<div class=buy><span class=price>${item.amount}</span> <a class=notify>Notify me</a></div>"
+        return f"{price}<div class=sold><p class=what>Sold so far</p><a class=count>{item.number}</a></div>"
+
+    for item, record in unseen(content):
+        assert record.fields["Sold so far"] == str(item.number)
+
+
+def test_a_value_beside_its_label_keeps_its_authors_subheadings():
+    def text(item):
+        return [item.prose, *["Nearby:", item.more_prose] * (item.number % 4 == 0)]
+
+    def content(item):
+        pairs = [("Maker", item.maker), ("About", "<br>".join(text(item)))]
+        return rows(pairs, "<li><span class=label>{}</span><span class=a>{}</span></li>", "<ul>{}</ul>")
+
+    for item, record in unseen(content):
+        assert record.fields["About"].splitlines() == text(item)
+
+
+def test_an_id_counts_in_the_trail_and_a_side_column_and_a_row_of_links_does_not():
+    def page(item):
+        trail = f"<ul class=crumbs><li><a href=/>Home</a><li>Item: <em>N8{item.number}E</em></ul>"
+        near = " ".join(f"<a href=/{n}>{item.hanzi(3)}</a>" for n in range(10))
+        side = f"<dl><dt>Near:<dd>{near}</dl><p><b>Advert ID:</b> {2495818000 + item.number}</p>"
+        html = frame(item.name, f"{rows([('Maker', item.maker)])}<p class=copy>{item.prose}</p>")
+        html = html.replace("<div id=main>", f"{trail}<div id=main>")
+        return html.replace("<div id=bottom>", f"<div id=side>{side}</div><div id=bottom>")
+
+    fields = sitecrawler.learn(page(Item(n)) for n in range(40)).extract(page(Item(1000))).fields
+    assert (fields["Item"], fields["Advert ID"], fields.get("Near")) == ("N81000E", "2495819000", None)
+
+
+def test_a_review_form_and_a_heading_over_a_count_of_comments_give_no_columns():
+    def content(item):
+        form = f"<form class=review-form><b>Reviewing:</b> <i>{item.place}</i><p>Name<p>Summary<p>Text</form>"
+        count = f"<section class=comments><h3>Talk</h3><a>See all {item.number}</a></section>"
+        return rows([("Maker", item.maker), ("Weight", item.weight)]) + form + count
+
+    for item, record in unseen(content):
+        assert record.fields == {"Maker": item.maker, "Weight": item.weight}

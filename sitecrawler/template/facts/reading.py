@@ -93,6 +93,8 @@ def runs_at(view: View, fact: Fact, taken: Claims) -> list[Run]:
         if not fact.marginal and box.start in view.margins:
             continue
         shown = [at for at in range(box.start, box.end) if not view.is_noise(view.texts[at])]
+        if shown and taken.get(shown[0]) is Claim.PROSE:
+            _free_running_text(view, shown, taken)
         free = [at for at in shown if at not in taken]
         if all(is_punctuation(view.texts[at].text) and "★" not in view.texts[at].text for at in free):
             continue
@@ -104,6 +106,14 @@ def runs_at(view: View, fact: Fact, taken: Claims) -> list[Run]:
         runs.append((free[0], texts if fact.name == TRAIL else _trimmed(view, texts)))
         taken |= dict.fromkeys(free, Claim.FACT)
     return runs
+
+
+def _free_running_text(view: View, positions: list[int], taken: Claims) -> None:
+    """A long text that opens with its author's subheading is the fact all the same."""
+    typed = [at for at in positions if taken.get(at) is Claim.PROSE]
+    if sum(len(view.texts[at].text.encode()) for at in typed) > 2 * PROSE_BYTES:
+        for at in typed:
+            del taken[at]
 
 
 def _with_currency(view: View, position: int, taken: Claims) -> list[int]:
@@ -119,11 +129,13 @@ def _with_currency(view: View, position: int, taken: Claims) -> list[int]:
 
 def _up_to_a_section(view: View, positions: list[int], taken: Claims) -> list[int]:
     """Running text keeps the labels typed into it, and ends at one of the template's."""
-    kept, size = [], 0
+    kept, size = list[int](), 0
     for at in positions:
         claim = taken.get(at)
         if claim is Claim.LABEL and 2 * size > PROSE_BYTES:
             break
+        if taken.get(at - 1) is Claim.FACT and kept and view.is_fixed(view.texts[at]):
+            continue  # The unit of a figure that is a fact of its own.
         if not claim or (claim is Claim.PROSE and 2 * size > PROSE_BYTES):
             kept.append(at)
             size += len(view.texts[at].text.encode())

@@ -53,6 +53,8 @@ def find_candidates(view: View) -> list[Label]:
         if len(text) <= longest and (label := without_colon(view, position)):
             is_data = label.shape is Shape.TURN and headed is not None and position < headed.end
             is_value = label.shape is Shape.CAPTION and _awaits_value(found, position - 1)
+            if label.shape is Shape.CAPTION and not is_value and found and found[-1].first == position - 1:
+                found.pop()  # Its value, set as a heading.
             found += [] if is_data or is_value else [label]
             done = _skip_hint(view, label)
     return found

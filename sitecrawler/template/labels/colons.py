@@ -18,7 +18,7 @@ COLON = re.compile(
 # Where a label starts that follows a value in the same text.
 _LAST_PHRASE = re.compile(
     rf"(?:(?<=[\s(（|｜,，;；、。/【])|(?<=[\d)）]))(?:(?:[{CJK}]\s+){{1,3}}[{CJK}]|[{CJK}][\w/()（）]{{1,11}})\s*$"
-    r"|(?:(?<=\s\s)|(?<=[\xa0\u3000\n|｜;•·(（])|(?<=, ))[^\W\d](?:[\w.'/()-]| (?! )){0,40}\s*$"
+    r"|(?:(?<=\s\s)|(?<=[\xa0\u3000\n|｜;•·(（])|(?<=[,|｜;•·] ))[^\W\d](?:[\w.'/()-]| (?! )){0,40}\s*$"
     r"|(?<=\s)[^\W\da-z][\w.'/-]*(?: [a-z][\w.]*){0,3}\s*$"
 )
 _MOST_SPLIT_WORDS = 6

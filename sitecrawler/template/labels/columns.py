@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from sitecrawler.page import LINE, Box
+from sitecrawler.page import HEADINGS, LINE, Box
 from sitecrawler.template.labels.colons import COLONS
 from sitecrawler.template.view import View
 
@@ -22,6 +22,8 @@ def label_column(view: View, position: int) -> Box | None:
     own = texts[position : column.end]
     if any(text.link or text.gap < LINE or text.text.endswith(COLONS) for text in own[1:]):
         return None
+    if own[0].box.tag in HEADINGS and own[1].box.tag != own[0].box.tag:
+        return None  # A heading over its list.
     if 2 * sum(map(view.is_fixed, own)) <= len(own) or not (values := values_opposite(view, column)):
         return None
     fixed = [end - start for start, end in values if view.is_fixed(texts[start])]

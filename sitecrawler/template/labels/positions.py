@@ -15,6 +15,7 @@ from sitecrawler.template.view import View
 _TERM_TAGS = frozenset({"th", "dt", "label"})
 _HEADING_TAGS = HEADINGS | {"legend", "summary", "caption"}
 _UNIT = re.compile(rf"{CURRENCY.pattern}|亿|/.{{1,3}}|平方?米|[kmc]?[mgl]²?")
+_FEWEST_CAPTIONS = 3
 _SENTENCE_ENDS = ("。", "；", "！", ";", "!")
 _UNSEEN = re.compile("sr-only|visually-?hidden|screen-?reader")
 _NUMBER = re.compile(r"[$€£¥￥]?\d[\d.,\s]*([kKmM万元+%€]|m²|㎡)?")
@@ -50,7 +51,7 @@ def without_colon(view: View, position: int) -> Label | None:
     if parent.start == position:
         takes_turns = stands_out and _has_like_sibling(view, box, parent)
         return make_label(view, text.text, Shape.TURN if takes_turns else Shape.LEAD, position, position)
-    if _is_caption(texts, position, parent):
+    if _is_caption(view, position, parent):
         return make_label(view, text.text, Shape.CAPTION, position, position)
     # Bold type within a sentence is emphasis.
     opens_phrase = text.gap >= LINE or box.classes or (stands_out and texts[position - 1].box is not parent)
@@ -95,7 +96,7 @@ def _is_ornament(words: Text, after: Text) -> bool:
 def _bare(view: View, position: int) -> Label | None:
     """A text that shares its element with other nodes."""
     text = view.texts[position]
-    if _is_caption(view.texts, position, text.box):
+    if _is_caption(view, position, text.box):
         return make_label(view, text.text, Shape.CAPTION, position, position)
     if text.link or text.box.end == position + 1 or view.texts[position + 1].box is text.box:
         return None
@@ -104,15 +105,19 @@ def _bare(view: View, position: int) -> Label | None:
     return None
 
 
-def _is_caption(texts: list[Text], position: int, parent: Box) -> bool:
-    is_second_of_two = parent.start == position - 1 and parent.end == position + 1
-    is_second_of_two = is_second_of_two and not _UNIT.fullmatch(texts[position].text)
-    return (
-        is_second_of_two
-        and not re.search(r"\d\d", texts[position].text)
-        and parent.tag != "tr"
-        and bool(_NUMBER.fullmatch(texts[position - 1].text))
-    )
+def _is_caption(view: View, position: int, parent: Box) -> bool:
+    """The second of two texts, after a figure. After words, it must be one of several that pages repeat."""
+    if (parent.start, parent.end) != (position - 1, position + 1) or parent.tag == "tr":
+        return False
+    value, text = view.texts[position - 1 : position + 1]
+    if _UNIT.fullmatch(text.text) or re.search(r"\d\d", text.text):
+        return False
+    if _NUMBER.fullmatch(value.text):
+        return True
+    own, before = view.places[text.box.index], view.places[value.box.index]
+    if not (own and before) or own is before or value.text.endswith(COLONS):
+        return False
+    return text.text in own.fixed and len(own.fixed) >= _FEWEST_CAPTIONS and not before.fixed
 
 
 def _whole(view: View, box: Box) -> Label | None:

@@ -121,6 +121,8 @@ def _could_be_value(label: Label, before: Label) -> bool:
         )
     if label.slot == before.slot and label.shape is Shape.LEAD:
         return False
+    if before.shape is Shape.TURN and before.box.parent and not before.box.parent.holds(label.box):
+        return False  # It closes its block, as a button does.
     is_section = before.shape is Shape.HEADING or bool(before.place and _is_heading(before))
     return not (is_section and (label.shape is not Shape.TURN or _says_label(label)))
 
@@ -147,7 +149,7 @@ def _rule(sample: Sample, slot: Slot, labels: list[tuple[int, Label]], chosen: s
     shape = slot[1]
     if shape in (Shape.LEAD, Shape.TURN) and slot[0] and _BADGE_CLASS.search(words_of(slot[0])):
         return Rule()  # Badges in a row recur as labels do, and announce nothing.
-    if shape is Shape.TURN and slot[0] and _are_tags(sample, slot[0]):
+    if shape in (Shape.LEAD, Shape.TURN) and slot[0] and _are_tags(sample, slot[0]):
         return Rule()
     pages_with = Counter(name for _, name in {(number, label.name) for number, label in labels})
     seeds = {name for name in pages_with if (name, slot) in chosen}
@@ -219,8 +221,8 @@ def _are_tags(sample: Sample, place: Place) -> bool:
     """Whether a place's elements fill their parent, and come in odd numbers too, as pairs do not."""
     rows = Counter(box.parent for _, box in sample[place].boxes)
     full = [count for row, count in rows.items() if row and row.end - row.start == count]
-    is_inline = place.tag in ("span", "a", "em", "i")
-    return is_inline and len(full) >= _ALWAYS * len(rows) and sum(n % 2 for n in full) > _ODD * len(rows)
+    is_entry = place.tag in ("span", "a", "em", "i", "li")
+    return is_entry and len(full) >= _ALWAYS * len(rows) and sum(n % 2 for n in full) > _ODD * len(rows)
 
 
 def _never_recur(pages_with: Counter[str]) -> bool:

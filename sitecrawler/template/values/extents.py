@@ -98,7 +98,7 @@ def _end(view: View, starts: Starts, pair: Pair, scope: Box, start: int) -> int:
     branch_end = opening.end if opening else start
     for position in range(start, scope.end):
         text = texts[position]
-        if (position in starts and _interrupts(starts[position], pair)) or view.is_noise(text):
+        if (position in starts and _interrupts(starts[position], pair, opening)) or view.is_noise(text):
             return position
         if is_plain_line and text.link and text.gap >= LINE:
             return position
@@ -109,13 +109,12 @@ def _end(view: View, starts: Starts, pair: Pair, scope: Box, start: int) -> int:
     return max(start, scope.end)
 
 
-def _interrupts(delimiter: Delimiter, pair: Pair) -> bool:
+def _interrupts(delimiter: Delimiter, pair: Pair, opening: Box | None) -> bool:
     """A section goes on past its author's subheadings, and past a colon in mid-line."""
-    if pair.inline:
+    label = delimiter.label
+    if pair.inline and not (opening and opening.holds(label.box) and label.shape is Shape.COLON):
         return True
-    return not delimiter.label.start and (
-        delimiter.role is not Role.PROSE or pair.delimiter.role is Role.PROSE
-    )
+    return not label.start and (delimiter.role is not Role.PROSE or pair.delimiter.role is Role.PROSE)
 
 
 def _is_another_part(view: View, pair: Pair, opening: Box | None, branch: Box) -> bool:

@@ -6,7 +6,8 @@ from itertools import islice
 
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
-from sitecrawler.page import LINE, join
+from sitecrawler.denoise.trail import is_in_breadcrumb
+from sitecrawler.page import LINE, Box, join
 from sitecrawler.template.labels.cues import is_chrome
 from sitecrawler.template.labels.delimiters import MARKED, Delimiters, Role, Rule
 from sitecrawler.template.labels.label import Shape, Slot
@@ -31,6 +32,7 @@ _ALWAYS = 0.95
 _NEARBY = 3  # Levels of the tree.
 _FEWEST_TRAILERS = 10
 _BOX_OF_PAIRS = 3  # Labels.
+_MOST_SIDE_LINKS = 8  # In a value in the margins.
 _WORD = 6  # Characters: "Yes" or "New", but not "Details".
 _FULL_STOPS = ("。", "！", ".", "!")
 
@@ -77,7 +79,8 @@ class Trial:
             name: uses
             for name, uses in labels.items()
             if varies(uses)
-            and not (is_repeated(uses) or lists_other_pages(uses) or has_links_on_their_own_lines(uses))
+            and not (is_repeated(uses) or has_links_on_their_own_lines(uses))
+            and not lists_other_pages(uses, most_links=_MOST_SIDE_LINKS)
         }
         admitted = {name for name, uses in sound.items() if not are_figures(uses)}
         if len(admitted) >= _BOX_OF_PAIRS - 1 and len(sound) >= _BOX_OF_PAIRS:
@@ -94,6 +97,8 @@ class Trial:
         return None if is_rare else admitted
 
     def _is_at_the_rim(self, uses: Uses) -> bool:
+        if (place := uses[0][1].label.place) and is_in_breadcrumb(self._sample, place):
+            return False  # A trail ends at the subject.
         margins = (self._views[number].margins[pair.label.first] for number, pair in uses)
         return 2 * sum(margin is Margin.RIM for margin in margins) > len(uses)
 
@@ -161,6 +166,11 @@ def _nearby(place: Place | None) -> list[Place]:
     return list(islice(place.lineage(), _NEARBY)) if place else []
 
 
+def _look_alike(box: Box, other: Box) -> bool:
+    """As the entries of a list do, however often one of them recurs."""
+    return (box.tag, box.classes, box.parent) == (other.tag, other.classes, other.parent)
+
+
 def _is_constant(uses: Uses) -> bool:
     return len(uses) >= FEWEST_PAGES and not varies(uses)
 
@@ -180,7 +190,9 @@ def _measure(rule: Rule, labels: dict[str, Uses]) -> None:
             text.text
             for _, pair in uses
             for text in pair.texts[1:]
-            if text.gap < LINE and text.box is not pair.texts[0].box and not text.link and is_phrase(text)
+            if text.gap < LINE
+            and not (text.link or _look_alike(text.box, pair.texts[0].box))
+            and is_phrase(text)
         )
         usual = {text for text, count in added.items() if count >= max(_FEWEST_TRAILERS, _USUAL * len(uses))}
         if usual and varies(uses):

@@ -25,7 +25,8 @@ _ENTRIES = 2.5  # Linked lines in a mean value.
 _LINKED = 0.6  # Of a value's bytes.
 # A count, a clock or a date, with a word or two.
 _FIGURE = re.compile(
-    r"(\d{1,3}([ ,.]\d{3})*|\d{1,7})\s?[^\d$€£¥￥万元]{0,8}|.{0,14}\d:\d\d.{0,10}|[\d/.-]{8,10}.{0,4}"
+    r"(\d{1,3}([ ,.]\d{3})*|\d{1,7})\s?[^\d$€£¥￥万元]{0,8}|.{0,14}\d:\d\d.{0,10}"
+    r"|\d{1,4}[/.-]\d\d?[/.-]\d{1,4}.{0,4}"
 )
 
 
@@ -56,7 +57,7 @@ def is_repeated(uses: Uses) -> bool:
     return adjacent < (len(values) - len({number for number, _ in uses})) / 2
 
 
-def lists_other_pages(uses: Uses) -> bool:
+def lists_other_pages(uses: Uses, most_links: int = MOST_LINKS) -> bool:
     texts = [text for _, pair in uses for text in pair.texts]
     captioned = sum(
         bool(a.link and a.gap >= CELL and not b.link and len(b.text) > 2) for a, b in pairwise(texts)
@@ -66,7 +67,7 @@ def lists_other_pages(uses: Uses) -> bool:
     links = [len(text.text.encode()) for text in texts if text.link and not is_address(text.text)]
     if sum(links) <= _LINKED * sum(len(text.text.encode()) for text in texts):
         return False
-    return sum(links) > TITLE_BYTES * len(links) or len(links) > MOST_LINKS * len(uses)
+    return sum(links) > TITLE_BYTES * len(links) or len(links) > most_links * len(uses)
 
 
 def has_links_on_their_own_lines(uses: Uses) -> bool:
