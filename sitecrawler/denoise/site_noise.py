@@ -1,32 +1,31 @@
 """Derives a page type's noise template and its subject's region from the pattern tree."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice, takewhile
+from itertools import takewhile
 
 from sitecrawler.denoise.pattern_tree import Place, words_of
+from sitecrawler.denoise.repetition import (
+    EXAMINED,
+    LABEL_TAGS,
+    MOST,
+    SOMETIMES_REPEATED,
+    TABLE_PARTS,
+    is_cards,
+    repeats,
+)
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.trail import is_breadcrumb
-from sitecrawler.page import CELL, HEADINGS, Box, Page, elements_in, leads_away
+from sitecrawler.page import HEADINGS, Box, Page, elements_in
 
 _STILL = 0.05  # A place with less entropy is the same on every page.
 _REGION_SHARE = 0.8  # Of all that differs between pages, the subject's region holds this much.
 _BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
-_REPEATED = 1.5  # Elements under a mean parent.
-_SOMETIMES_REPEATED = 1.1  # Enough for what opens with a link, as other items do.
-_OFTEN = 0.25  # Of the pages.
-_MOST = 0.6
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _MENU = 10  # Texts.
 _COUNT_LENGTH = 30  # "See all 17 comments".
-_SECTION_BYTES = 700  # A card or a review is shorter as a rule.
 _STRAY_ELEMENTS = 4  # A menu marks the current page, or gains an entry.
-_EXAMINED = 60  # Elements that are looked at to tell what a place repeats.
-_TABLE_PARTS = frozenset({"tr", "thead", "tbody", "td", "th", "dt", "dd"})
-_LABEL_TAGS = HEADINGS | {"th", "dt", "b", "strong", "label"}
-_PROSE_TAGS = frozenset({"p", "pre", "blockquote", "span", "font", "em", "i", "b", "strong", "a", "code"})
 
 # Whole words of ids and classes. Template authors write them in English, or in pinyin.
 _OTHER_ITEMS = re.compile(
@@ -40,7 +39,6 @@ _TOOLS = re.compile(
 _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
 _HIDDEN = re.compile("display:none|visibility:hidden")
-_PANEL = re.compile(r"tab-?(content|pane)|accordion")
 _REVIEW = re.compile(r"(?<![a-z])review(?![a-z])")
 
 
@@ -64,7 +62,7 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
         if place not in spine:
             place.noise = _chrome(sample, place, place in inside)
             if place.noise == "constant":
-                sizes = (elements_in(box.element) for _, box in sample[place].boxes[:_EXAMINED])
+                sizes = (elements_in(box.element) for _, box in sample[place].boxes[:EXAMINED])
                 place.most_elements = max(sizes) + _STRAY_ELEMENTS
     return region
 
@@ -100,83 +98,6 @@ def main_text_place(sample: Sample, region: Place) -> Place:
         if not child or lengths.get(child, 0) <= _BODY_SHARE * lengths[region] or repeats(sample, child):
             return place
         place = child
-
-
-def is_cards(sample: Sample, place: Place) -> bool:
-    """Whether a place repeats one small template: other items, reviews, the rows of a list."""
-    if place.tag in _PROSE_TAGS - {"a"} or not place.children or not place.parent:
-        return False
-    if _PANEL.search(words_of(place)):
-        return False
-    boxes = [entry for twin in _twins(place) for entry in sample[twin].boxes]
-    per_parent = len(boxes) / len({box.parent for _, box in boxes})
-    boxes = sorted(boxes, key=lambda entry: entry[0])[:_EXAMINED]
-    opens_with_link = all(sample.pages[number].texts[box.start].link for number, box in boxes)
-    if per_parent < (_SOMETIMES_REPEATED if opens_with_link else _REPEATED) or _are_sections(sample, boxes):
-        return False
-    parts: Counter[object] = Counter()
-    lines = 0
-    for number, box in boxes:
-        texts = sample.pages[number].texts[box.start : box.end]
-        # A row's cells are one place, so they are told apart by their order.
-        cells = range(sum(text.gap == CELL for text in texts[:4]))
-        parts.update({*((text.box.tag, text.box.classes, text.box is box) for text in texts), *cells})
-        parts["thumbnail"] += (has_picture := box.element.select_one("a img") is not None)
-        lines += has_picture or any(text.gap >= CELL for text in texts[1:])
-    steady = [count for count in parts.values() if count >= _MOST * len(boxes)]
-    are_alike = len(steady) >= 2 and sum(steady) >= _MOST * parts.total()  # Tabs and sections are not.
-    return are_alike and lines >= _MOST * len(boxes) and not _opens_with_labels(sample, boxes)
-
-
-def _are_sections(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
-    """Long texts under headings that lead nowhere are the page's own, however many links they hold."""
-    runs = [sample.pages[number].texts[box.start : box.end] for number, box in boxes]
-    firsts = (run[0] for run in runs if not leads_away(run[0]))
-    headed = sum(any(box.tag in HEADINGS for box in islice(text.box.lineage(), 3)) for text in firsts)
-    if headed < _MOST * len(runs):
-        return False
-    return sum(len(text.text.encode()) for run in runs for text in run) > _SECTION_BYTES * len(runs)
-
-
-def _twins(place: Place) -> list[Place]:
-    """The siblings that hold the same parts, such as a last card with a class of its own."""
-    parts = {child.step for child in place.children}
-    if not place.parent or len(parts) < 2 or not any(child.marks for child in place.children):
-        return [place]
-    siblings = (other for other in place.parent.children if other.tag == place.tag)
-    return [
-        other for other in siblings if len(parts ^ {child.step for child in other.children}) < len(parts) / 2
-    ]
-
-
-def _opens_with_labels(sample: Sample, boxes: list[tuple[int, Box]]) -> bool:
-    """Whether siblings each open with a text of their own that other pages repeat: rows of pairs."""
-    labelled = 0
-    for number, siblings in groupby(boxes, key=lambda entry: entry[0]):
-        firsts = [(sample.pages[number].texts[box.start], box) for _, box in siblings]
-        repeats = Counter(text.text for text, _ in firsts)
-        for text, box in firsts:
-            place = sample.places[number][text.box.index]
-            if repeats[text.text] > max(1, len(firsts) / 2) or not any(map(str.isalpha, text.text)):
-                continue
-            if text.link:
-                labelled += bool(place and text.text in place.fixed and box.tag in _TABLE_PARTS | {"dl"})
-            elif sample.comparable:
-                # An item may be listed on a few pages too, but its card is more than a pair.
-                often = 2 if box.end - box.start == 2 else max(2, _OFTEN * len(sample))
-                labelled += bool(place and sample[place].texts[text.text] >= often) or _has_colon(text.text)
-            else:
-                labelled += text.box.tag in _LABEL_TAGS or box.end - box.start == 2 or _has_colon(text.text)
-    return labelled >= 0.5 * len(boxes)
-
-
-def _has_colon(text: str) -> bool:
-    return ": " in text[:30] or "：" in text[:15] or text.endswith(":")
-
-
-def repeats(sample: Sample, place: Place) -> bool:
-    boxes = sample[place].boxes
-    return place.parent is not None and len(boxes) >= _REPEATED * len({box.parent for _, box in boxes})
 
 
 def _other_items(sample: Sample, place: Place) -> str | None:
@@ -219,7 +140,7 @@ def _is_own_text(sample: Sample, place: Place) -> bool:
         return False
     once = [inner for inner in place.walk() if inner.once and all(p.once for p in _between(inner, place))]
     return any(
-        sample[inner].length > _MOST * tally.length and not _holds_list(sample, inner) for inner in once
+        sample[inner].length > MOST * tally.length and not _holds_list(sample, inner) for inner in once
     )
 
 
@@ -229,7 +150,8 @@ def _between(inner: Place, outer: Place) -> Iterator[Place]:
 
 def _holds_list(sample: Sample, place: Place) -> bool:
     return any(
-        inner.tag in ("li", "article", "div", "tr", "dl") and repeats(sample, inner) for inner in place.walk()
+        inner.tag in ("li", "article", "div", "tr", "dl") and repeats(sample, inner, SOMETIMES_REPEATED)
+        for inner in place.walk()
     )
 
 
@@ -250,7 +172,7 @@ def periphery(sample: Sample, headline: Place | None, region: Place) -> set[Plac
 def _is_linked_cards(sample: Sample, place: Place) -> bool:
     if not sample[place].length or not is_cards(sample, place):
         return False
-    boxes = sample[place].boxes[:_EXAMINED]
+    boxes = sample[place].boxes[:EXAMINED]
     return sum(_has_link(sample.pages[number], box) for number, box in boxes) >= 0.8 * len(boxes)
 
 
@@ -274,7 +196,7 @@ def _chrome(sample: Sample, place: Place, in_region: bool) -> str | None:
         # A label, a header row or one pair is constant too, but small.
         is_banner = not in_region and place.parent is not None and _size(sample, place.parent) > _LARGE
         is_large = _size(sample, place) > 3 and not _is_table(sample, place)
-        if (is_banner and place.tag not in _LABEL_TAGS) or is_large or _is_pop_up(sample, place):
+        if (is_banner and place.tag not in LABEL_TAGS) or is_large or _is_pop_up(sample, place):
             return "constant"
         return None
     is_named = place.tag == "footer" or _CHROME.search(words_of(place))
@@ -290,7 +212,7 @@ def _is_pop_up(sample: Sample, place: Place) -> bool:
 
 def _is_table(sample: Sample, place: Place) -> bool:
     number, box = sample[place].boxes[0]
-    return place.tag in _TABLE_PARTS and not _has_link(sample.pages[number], box)
+    return place.tag in TABLE_PARTS and not _has_link(sample.pages[number], box)
 
 
 def _own(sample: Sample, root: Place, by_length: bool = False) -> dict[Place, int]:

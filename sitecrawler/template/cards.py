@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from sitecrawler.denoise.pattern_tree import Place, marks_of
+from sitecrawler.denoise.repetition import is_cards, repeats
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_cards, repeats
 from sitecrawler.denoise.trail import is_breadcrumb
 from sitecrawler.page import HEADINGS, Box, Page, parse
 from sitecrawler.record import Record

@@ -669,3 +669,25 @@ def test_a_review_form_and_a_heading_over_a_count_of_comments_give_no_columns():
 
     for item, record in unseen(content):
         assert record.fields == {"Maker": item.maker, "Weight": item.weight}
+
+
+def test_reviews_stay_out_when_most_pages_have_only_one():
+    def content(item):
+        review = "<div class=entry><p class=by><b>{}</b> – 2024</p><p class=says>{}</p></div>"
+        reviews = (
+            review.format(name, item.words(30)) for name in ["Marco", "Luca"][: 1 + (item.number % 4 == 0)]
+        )
+        own = f"{rows([('Maker', item.maker)])}<p>{item.prose}</p>"
+        return f"{own}<div id=reviews><h2>Voices</h2>{''.join(reviews)}</div>"
+
+    for item, record in unseen(content):
+        assert record.fields == {"Maker": item.maker, "description": item.prose}
+
+
+def test_a_row_of_links_in_a_value_is_no_pair():
+    def content(item):
+        trades = item.random.sample(["Metal", "Timber", "Plastics", "Paper", "Glass", "Stone"], 2)
+        inner = rows([trades], "<tr><td><a href=/a>{}</a><td><a href=/b>{}</a>")
+        return rows([("Maker:", item.maker), ("Trades:", inner)], "<tr><td class=b>{}<td>{}")
+
+    assert all(list(record.fields) == ["Maker", "Trades"] for _, record in unseen(content))

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from sitecrawler.denoise.pattern_tree import Place, words_of
+from sitecrawler.denoise.repetition import is_cards
 from sitecrawler.denoise.sample import Sample
-from sitecrawler.denoise.site_noise import is_cards, visible
+from sitecrawler.denoise.site_noise import visible
 from sitecrawler.page import Box, Text
 from sitecrawler.template.facts.reading import PROSE_BYTES
 from sitecrawler.template.money import CURRENCY, PRICE

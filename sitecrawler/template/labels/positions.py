@@ -43,7 +43,7 @@ def without_colon(view: View, position: int) -> Label | None:
     while box.parent and box.parent.start == position and box.parent.end == position + 1:
         box = box.parent
     parent = box.parent
-    if not parent or text.link:
+    if not parent or text.link or (box.tag == "a" and box.classes):  # A script gives that one its target.
         return None
     stands_out = bool(box.classes) or box.tag in ("b", "strong")
     if box.tag == "dd":
@@ -136,6 +136,9 @@ def _whole(view: View, box: Box) -> Label | None:
     elif box.tag == "td":
         shape = Shape.CELL if box.parent and box.parent.start == box.start else Shape.TURN
     if not own or (shape in (Shape.HEADING, Shape.TURN) and leads_away(own[0])):
+        return None
+    is_link_row = shape is Shape.CELL and all(text.link for text in view.texts[box.start : box.end + 1])
+    if is_link_row and not view.is_fixed(own[0]):
         return None
     return make_label(view, join(own), shape, box.start, box.end - 1)
 

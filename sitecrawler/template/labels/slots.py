@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 from sitecrawler.article.language import declared_language
 from sitecrawler.denoise.pattern_tree import Place, words_of
+from sitecrawler.denoise.repetition import repeats
 from sitecrawler.denoise.sample import FEWEST_PAGES, Sample
-from sitecrawler.denoise.site_noise import repeats
 from sitecrawler.page import Page
 from sitecrawler.template.labels import counts
 from sitecrawler.template.labels.counts import Word
