@@ -41,6 +41,7 @@ _TAIL = 30
 _AFTER = 35
 _MARGIN = 24  # A sidebar with no more texts may be the article's own margin.
 _PARAGRAPHS = 3  # An area also ends after this many paragraphs.
+_NAME_WORDS = 4
 _LONGEST_HEADING = 30
 _LONGEST_LINE = 600  # Characters. Of a longer line only the two ends are read.
 
@@ -112,7 +113,8 @@ class Surroundings:
     @cached_property
     def after_text(self) -> list[Line]:
         lines = self._lines(self.body_end, min(self.body_end + _AFTER, self.comments_start))
-        return _few_paragraphs(lines) if self.body else []
+        own = takewhile(lambda line: not _is_teasers_headline(line.texts[0]), lines)
+        return _few_paragraphs(own) if self.body else []
 
     @cached_property
     def comments_start(self) -> int:
@@ -189,6 +191,12 @@ def _is_elsewhere(box: Box) -> bool:
 def _names_elsewhere(names: str) -> bool:
     names = names.lower()
     return bool(_ELSEWHERE.search(names) and _ELSEWHERE.search(_NOT_A_PART.sub("", names)))
+
+
+def _is_teasers_headline(text: Text) -> bool:
+    """A linked heading of a sentence's length. A shorter one may be the author's name."""
+    is_heading = text.link is not None and text.link.parent is not None and text.link.parent.tag in HEADINGS
+    return is_heading and text.text.count(" ") > _NAME_WORDS
 
 
 def _few_paragraphs(lines: Iterable[Line]) -> list[Line]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.repetition import (
@@ -24,6 +24,7 @@ _BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _MENU = 10  # Texts.
+_NEAR = 3  # Levels above the headline.
 _COUNT_LENGTH = 30  # "See all 17 comments".
 _STRAY_ELEMENTS = 4  # A menu marks the current page, or gains an entry.
 
@@ -50,10 +51,11 @@ def mark_noise(sample: Sample, headline: Place | None) -> Place:
     spine -= {place for place in spine if is_cards(sample, place) and not place.holds(headline)}
     crumbs = {p for place in sample.root.walk() if is_breadcrumb(sample, place) for p in place.walk()}
     spine |= {p for place in crumbs for p in place.lineage()}
+    near = set(islice(headline.lineage(), _NEAR)) if headline else set()
     stack = [sample.root]
     while stack:
         place = stack.pop()
-        place.noise = None if place in spine else place.noise or _other_items(sample, place)
+        place.noise = None if place in spine else place.noise or _other_items(sample, place, near)
         if not place.noise:
             stack += place.children
     region = _region(sample, headline)
@@ -100,14 +102,17 @@ def main_text_place(sample: Sample, region: Place) -> Place:
         place = child
 
 
-def _other_items(sample: Sample, place: Place) -> str | None:
+def _other_items(sample: Sample, place: Place, near_headline: set[Place]) -> str | None:
     if place.tag == "nav":
         return "navigation"
     words = words_of(place)
     if _NEIGHBOUR.search(words) and _is_links(sample, place):
         return "aside"
     # Authors also call a synopsis "related", so the name alone is not enough.
-    is_named = _TOOLS.search(words) or (_OTHER_ITEMS.search(words) and not _is_own_text(sample, place))
+    is_summary = place.parent in near_headline and _is_summary_of_reviews(sample, place)
+    is_named = _TOOLS.search(words) or (
+        _OTHER_ITEMS.search(words) and not (is_summary or _is_own_text(sample, place))
+    )
     if (is_named or _holds_reviews(sample, place)) and _size(sample, place) > 3:
         return "aside"
     if _OTHER_ITEMS.search(words) and _is_bare_heading(sample, place):
@@ -118,6 +123,13 @@ def _other_items(sample: Sample, place: Place) -> str | None:
     cards = [child for child in place.children if _is_linked_cards(sample, child)]
     rest = sample[place].weight - sum(sample[child].weight for child in cards)
     return "cards" if cards and rest < 4 * sample[place].pages and place.tag not in ("td", "dd") else None
+
+
+def _is_summary_of_reviews(sample: Sample, place: Place) -> bool:
+    """Scores and counts, with little that differs between pages."""
+    tally = sample[place]
+    is_brief = tally.length < _COUNT_LENGTH * tally.pages and len(tally.boxes) == tally.pages
+    return is_brief and sample.comparable and bool(re.search("comment|review", words_of(place)))
 
 
 def _is_bare_heading(sample: Sample, place: Place) -> bool:

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence, Set
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from sitecrawler.article.title import shared_parts
 from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
 from sitecrawler.denoise.site_noise import inherit_noise, main_text_place, mark_noise, periphery
-from sitecrawler.page import Page
+from sitecrawler.page import Page, join
 from sitecrawler.record import Value
 from sitecrawler.template import cards
 from sitecrawler.template.facts.learning import learn_facts, margin_of, strays
@@ -20,6 +20,7 @@ from sitecrawler.template.held import HEAVIEST_SAMPLE, weight_of
 from sitecrawler.template.kinds import Contents, is_article, is_list
 from sitecrawler.template.labels.candidates import find_candidates
 from sitecrawler.template.labels.delimiters import Delimiters, Role, is_wordy
+from sitecrawler.template.labels.label import Shape
 from sitecrawler.template.labels.slots import learn_delimiters
 from sitecrawler.template.margins import Margin
 from sitecrawler.template.options import Options
@@ -37,6 +38,7 @@ _LONGEST_NAME = 200
 _TYPICAL = 25  # Pages that show what kind a type is.
 _SMALL_SAMPLE = 10
 _MOST_FACTS = 15
+_OPENINGS = (Shape.LEAD, Shape.TURN, Shape.SPLIT)
 # Who offers an item is part of it, although the box that names them stands in a side column.
 _SELLER = re.compile(
     r"seller|vendor|dealer|advertiser|employer|landlord|broker|(?<![a-z])(agent|contact|owner)(?![a-z])"
@@ -108,14 +110,17 @@ def _learn_template(sample: Sample, options: Options, known: Set[str]) -> tuple[
     template.body = main_text_place(sample, region)
     usual = (fact for fact in names.keys() - stray if 2 * facts[fact].count(None) <= len(sample))
     prices = [fact.place for fact in usual if names[fact] == "price"]
-    contents = Contents(views[:_TYPICAL], pairs[:_TYPICAL], taken[:_TYPICAL], prices)
+    stated = [
+        [pair for pair in page if not _leads_into_text(pair, template.body)] for page in pairs[:_TYPICAL]
+    ]
+    contents = Contents(views[:_TYPICAL], stated, list(map(claims_of, stated)), prices)
     if is_article(contents):
         names = {fact: name for fact, name in names.items() if not _is_built_in(fact, name, template.body)}
     if not sample.comparable:
         names = {fact: name for fact, name in names.items() if name in _SURE_FACTS}
     template.facts = _named(names, facts, labels)
     if is_article(contents):
-        _keep_to_the_story(template)
+        _keep_to_the_story(template, pairs)
         pairs = read_sample()
     if not headline and len({page.title_tag for page in sample.pages}) == 1 < len(sample):
         template.name_field = _name_field(fields)
@@ -135,8 +140,18 @@ def _is_sure(fact: Fact, name: str, views: list[View], region: set[Place]) -> bo
     return belongs and margin_of(fact, views) is not Margin.RIM
 
 
-def _keep_to_the_story(template: Template) -> None:
+def _leads_into_text(pair: Pair, body: Place | None) -> bool:
+    """A story's dateline, or the bold opening of a paragraph, only looks like a label."""
+    if not (body and body.holds(pair.label.place) and pair.inline and pair.label.shape in _OPENINGS):
+        return False
+    return len(join(pair.texts).encode()) > _LONGEST_NAME
+
+
+def _keep_to_the_story(template: Template, pages: list[list[Pair]]) -> None:
     """A ticker or a weather box has labels too. An article's own stand with its headline and text."""
+    for pair in chain.from_iterable(pages):
+        if _leads_into_text(pair, template.body) and (rule := template.delimiters.rules.get(pair.label.slot)):
+            rule.labels[pair.label.name], rule.new = Role.STOP, None
     lineage = template.body.lineage() if template.body and template.headline else ()
     if story := next((place for place in lineage if place.holds(template.headline)), None):
         inside = set(story.walk())

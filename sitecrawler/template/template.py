@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile
+from itertools import takewhile
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.article.images import find_images
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.denoise.site_noise import visible
-from sitecrawler.page import Page, join
+from sitecrawler.page import Page, Text, join
 from sitecrawler.record import Image, Value
 from sitecrawler.template.facts.reading import Claim, Fact, claims_of, is_subtitle, read_facts
 from sitecrawler.template.labels.candidates import find_candidates
@@ -65,11 +65,8 @@ class Template:
         taken = claims_of(pairs) if self.facts else {}
         headline = range(view.headline.start, view.headline.end) if view.headline else range(0)
         facts = read_facts(view, self._subtitles, taken)
-        # A hidden "Sold" opens some headlines; a brand that does is in the title tag too.
         name = (view.texts[at] for at in headline if taken.get(at) is not Claim.FACT)
-        title = join(
-            dropwhile(lambda text: view.is_fixed(text) and text.text not in view.page.title_tag, name)
-        )
+        title = join(_without_additions(view, list(name)))
         taken |= dict.fromkeys(headline, Claim.FACT)
         facts |= read_facts(view, self._facts_outside_headline, taken)
         labels = {name.casefold() for name in found} if facts else ()
@@ -138,3 +135,16 @@ class Template:
     @property
     def _facts_outside_headline(self) -> list[Fact]:
         return [fact for fact in self.facts if not is_subtitle(fact.place, self.headline)]
+
+
+def _without_additions(view: View, headline: list[Text]) -> list[Text]:
+    """A hidden "Sold" opens some headlines, and a button ends others. A brand is in the title tag too."""
+    own = [
+        at for at, text in enumerate(headline) if not view.is_fixed(text) or text.text in view.page.title_tag
+    ]
+    if not own:
+        return []
+    closing = takewhile(
+        lambda text: text.box is headline[own[-1]].box or not text.box.classes, headline[own[-1] :]
+    )
+    return [*headline[own[0] : own[-1]], *closing]

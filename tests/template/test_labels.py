@@ -691,3 +691,63 @@ def test_a_row_of_links_in_a_value_is_no_pair():
         return rows([("Maker:", item.maker), ("Trades:", inner)], "<tr><td class=b>{}<td>{}")
 
     assert all(list(record.fields) == ["Maker", "Trades"] for _, record in unseen(content))
+
+
+def test_a_tool_on_every_row_is_left_out_and_a_unit_on_every_row_is_not():
+    row = "<li><span class=label>{}</span><span class=v>{}</span><em class=after>{}</em></li>"
+
+    def tools(item):
+        pairs = [("Maker", item.maker), ("Colour", item.colour), ("Town", item.place)]
+        return rows([(*pair, "纠错") for pair in pairs], row, "<ul>{}</ul>")
+
+    def units(item):
+        return rows([(side, item.number, "mm") for side in ("Width", "Height", "Depth")], row, "<ul>{}</ul>")
+
+    assert all(record.fields["Maker"] == item.maker for item, record in unseen(tools))
+    assert all(record.fields["Width"] == f"{item.number}mm" for item, record in unseen(units))
+
+
+def test_a_number_sign_ends_a_label():
+    for item, record in unseen(lambda item: f"<p class=id>Stock Item # B{item.number}</p>"):
+        assert record.fields == {"Stock Item #": f"B{item.number}"}
+
+
+def test_labels_under_a_heading_of_comments_give_no_columns():
+    def content(item):
+        said = (
+            f"<tr><td><b>网友评论</b><tr><td>网友：{item.person} 评分：{item.number % 5}分<br>{item.hanzi(9)}"
+        )
+        return rows([("Maker", item.maker)]) + f"<table class=more>{said * (item.number % 3 == 0)}</table>"
+
+    for item, record in unseen(content, count=100):
+        assert record.fields == {"Maker": item.maker}
+
+
+def test_a_pop_up_before_a_value_is_passed_over_and_a_link_is_kept_whole():
+    def content(item):
+        pop_up = "<div class=follow style=display:none><a>Follow</a><a>OK</a><a>Cancel</a></div>"
+        author = f"<ul><li>Author: {pop_up} <a href=/a>{item.maker}</a></ul>"
+        return author + rows([("History", f"<a href=/bids><span>{item.number}</span> bids</a>")])
+
+    for item, record in unseen(content):
+        assert record.fields == {"Author": item.maker, "History": f"{item.number} bids"}
+
+
+def test_scores_beside_the_headline_are_the_subjects_though_their_class_says_comments():
+    def content(item):
+        scores = rows(
+            [("Taste", item.number % 40), ("Service", item.number % 30)], "<dt>{}<dd>{}", "<dl>{}</dl>"
+        )
+        return f"<div class=comment-score>{scores}</div><p class=copy>{item.prose}</p>"
+
+    for item, record in unseen(content):
+        assert record.fields["Taste"] == str(item.number % 40)
+
+
+def test_todays_date_is_no_label():
+    def content(item):
+        return rows(
+            [("Maker", item.maker), ("Monday, 12 March 2012", f"{item.number} visits")], "<tr><td>{}<td>{}"
+        )
+
+    assert not any("2012" in "".join(record.fields) for _, record in unseen(content))

@@ -248,3 +248,22 @@ def test_long_sections_with_links_are_no_cards():
     record = sitecrawler.learn(map(manual, range(20))).extract(manual(50))
     assert record.page_type != "hub"
     assert len(f"{record.text} {record.fields}") > 3000
+
+
+@pytest.mark.parametrize("dateline", ["<b>ROME</b> - ", "【本报报道】"])
+def test_a_dateline_is_no_field_and_a_teasers_byline_no_author(dateline):
+    def page(item):
+        story = f"{dateline}{item.prose}<br><br>{item.more_prose}<br><br>{item.words(60)}."
+        end = f"<p>({item.number % 28 + 1} March 2008) <a href=/all>All of the stories in Home News</a></p>"
+        teaser = f"<h5><a href=/other>{item.words(7)}</a></h5><i>by Julia Conti</i>"
+        return frame(item.name, f"<div id=story>{story}{end}</div>").replace(
+            "<div id=bottom>", f"<div class=box>{teaser}</div><div id=bottom>"
+        )
+
+    record = sitecrawler.learn(page(Item(n)) for n in range(40)).extract(page(Item(1008)))
+    assert (record.page_type, record.published, record.authors, record.fields) == (
+        "article",
+        "2008-03-01",
+        [],
+        {},
+    )

@@ -12,6 +12,7 @@ from sitecrawler.article.dates.relative import partial_dates
 from sitecrawler.article.language import declared_locale
 from sitecrawler.article.site_names import width
 from sitecrawler.article.surroundings import Line, Surroundings
+from sitecrawler.page import join
 
 _DATE_CLASS = re.compile(r"date|time|publish|posted|datum|meta|byline")
 _DIGIT = re.compile(r"\d")
@@ -23,6 +24,7 @@ _CUE_REACH = 28  # Characters before a date that may say what it is.
 _DATELINE = 110  # Under the headline: a few names and counters.
 _FOOTNOTE = 55  # After the text, or beside a date with no year.
 _ALONE = 24  # In the text itself.
+_BRACKETS = 2
 _FARTHEST_ZONE = timedelta(hours=14)
 _CLOCK_DRIFT = timedelta(minutes=5)
 
@@ -82,6 +84,9 @@ class _Dates:
         yield from self._machine(stated.dated(page))
         yield from self._printed(around.tail[::-1], _ALONE, in_url)
         yield from in_url
+        for line in around.tail[-1:]:  # A link to the section may share the closing line.
+            plain = [text for text in line.texts if not text.link]
+            yield from self._printed([Line(join(plain), plain, line.start)] if plain else [], _BRACKETS, [])
         if page.fetched:
             yield from self._partial([*around.under_headline, *around.above_headline], page.fetched)
         labelled = list(self._printed(self._labelled_anywhere(), 0, []))

@@ -46,13 +46,17 @@ class Units:
         if place is self.headline:
             subtitles = [inner for inner in place.walk() if inner is not place and self._is_subtitle(inner)]
             # Old shops set the price beside the name, in the same style.
-            prices = sum(bool(PRICE.fullmatch(text.text)) for _, text in self.free[place])
-            return subtitles + [place] * (2 * prices > len(self.sample))
+            priced = [inner for inner in reversed(list(place.walk())) if self._holds_prices(inner)]
+            return list(dict.fromkeys([*subtitles, *priced]))
         if self._is_one_phrase(place):
             return [place]
         is_unit = self._direct(place) > _DIRECT * self.size[place] or self._is_prose(place)
         apart = [child for child in place.children if not is_unit or self._stands_apart(child)]
         return [inner for child in apart for inner in self.under(child)] + [place] * is_unit
+
+    def _holds_prices(self, place: Place) -> bool:
+        prices = sum(bool(PRICE.fullmatch(text.text)) for _, text in self.free[place])
+        return 2 * prices > self.sample[place].pages
 
     def _is_link_list(self, place: Place) -> bool:
         """Entries that each hold a link and more: a ranking, with its counts or dates."""

@@ -40,7 +40,7 @@ def find_candidates(view: View) -> list[Label]:
             found += filter(None, terms)
             done = column.end - 1
             continue
-        if (":" in text or "：" in text or "︰" in text or "】" in text) and (
+        if (":" in text or "：" in text or "︰" in text or "】" in text or "# " in text) and (
             text[-1] in COLONS or not leads_away(texts[position])
         ):
             labels = list(with_colon(view, position))

@@ -14,6 +14,7 @@ COLONS = (":", "：", "︰")
 COLON = re.compile(
     r"(?<!:)[:：︰](?!:|//)(?!(?<=\d.)\d)|(?<=[^\W\d]\d)[:：]|(?<=-\d\d):(?=\d{4})"
     r"|】(?![:：】])"  # 【Label】value
+    r"|(?:(?<=[a-zA-Z]{2}#)|(?<=[a-zA-Z] #))\s(?=[\w-]{0,20}\d)"  # Item # 12
 )
 # Where a label starts that follows a value in the same text.
 _LAST_PHRASE = re.compile(

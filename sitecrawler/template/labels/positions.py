@@ -14,7 +14,7 @@ from sitecrawler.template.view import View
 
 _TERM_TAGS = frozenset({"th", "dt", "label"})
 _HEADING_TAGS = HEADINGS | {"legend", "summary", "caption"}
-_UNIT = re.compile(rf"{CURRENCY.pattern}|亿|/.{{1,3}}|平方?米|[kmc]?[mgl]²?")
+_UNIT = re.compile(rf"{CURRENCY.pattern}|亿|/.{{1,3}}|平方?米|[kmc]?[mgl]²?|TTC|HT|(in|ex)[ck]l?\b.*")
 _FEWEST_CAPTIONS = 3
 _SENTENCE_ENDS = ("。", "；", "！", ";", "!")
 _UNSEEN = re.compile("sr-only|visually-?hidden|screen-?reader")

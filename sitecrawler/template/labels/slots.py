@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from sitecrawler.article.language import declared_language
 from sitecrawler.denoise.pattern_tree import Place, words_of
@@ -134,8 +134,8 @@ def _is_heading(label: Label) -> bool:
 
 
 def _says_label(label: Label) -> bool:
-    is_bold = label.place and label.place.tag in ("b", "strong") and not label.is_bare
-    return bool(is_bold) or _has_label_class(label)
+    styles = islice(label.place.lineage(), 2) if label.place and not label.is_bare else ()
+    return any(place.tag in ("b", "strong") for place in styles) or _has_label_class(label)
 
 
 def _has_label_class(label: Label) -> bool:

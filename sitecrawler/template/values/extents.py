@@ -21,7 +21,7 @@ def read_onward(view: View, starts: Starts, pair: Pair, next_label: Label | None
     home, start = texts[label.last], label.last + 1
     value: list[Text] = []
     if label.end is None:
-        while start + 1 < len(texts) and start not in starts and _is_padding(view, start):
+        while start + 1 < len(texts) and start not in starts and _is_padding(view, label, start):
             start += 1
         if start == len(texts) or not (scope := _reach(view, pair, start)):
             return
@@ -49,8 +49,10 @@ def blank_neighbour(view: View, box: Box) -> Element | None:
     return None
 
 
-def _is_padding(view: View, position: int) -> bool:
+def _is_padding(view: View, label: Label, position: int) -> bool:
     text = view.texts[position]
+    if view.is_noise(text):  # A pop-up, before the value in the label's own element.
+        return label.is_bare and position + 1 < label.box.end
     if text.link:
         # Links in a row are the options of a choice.
         return (

@@ -2,7 +2,8 @@
 
 from sitecrawler.page import HEADINGS
 from sitecrawler.template.labels.columns import values_opposite
-from sitecrawler.template.labels.delimiters import Delimiter
+from sitecrawler.template.labels.cues import is_chrome
+from sitecrawler.template.labels.delimiters import Delimiter, Role
 from sitecrawler.template.labels.label import Label, Shape
 from sitecrawler.template.values.cells import Cells
 from sitecrawler.template.values.extents import read_onward
@@ -17,6 +18,7 @@ def read_pairs(view: View, delimiters: list[Delimiter]) -> list[Pair]:
     pairs: list[Pair] = []
     sections: list[Pair] = []
     opposite: dict[Label, tuple[int, int]] = {}
+    foreign = range(0)  # What stands under the last heading such as "Comments".
     for number, delimiter in enumerate(delimiters, 1):
         label = delimiter.label
         pair = Pair(delimiter, label.name)
@@ -31,6 +33,10 @@ def read_pairs(view: View, delimiters: list[Delimiter]) -> list[Pair]:
         while sections and _ends_section(sections[-1], label):
             sections.pop()
         pair.section = sections[-1].name if sections else None
+        if delimiter.role is Role.PROSE and label.first in foreign:
+            continue
+        if pair.spans and label.shape is Shape.HEADING and is_chrome(label.name):
+            foreign = pair.spans[0]
         pairs += cells.by_column(pair)
         if not pair.texts and pair.scope:
             sections.append(pair)

@@ -166,6 +166,19 @@ def _nearby(place: Place | None) -> list[Place]:
     return list(islice(place.lineage(), _NEARBY)) if place else []
 
 
+def _row_tools(pairs: list[Pair]) -> set[str]:
+    """A word that closes the values of many labels, such as "edit". A unit would follow figures."""
+    endings = (pair for pair in pairs if len(pair.texts) > 1 and not pair.texts[-2].text[-1].isdigit())
+    labels: dict[str, list[str]] = defaultdict(list)
+    for pair in endings:
+        labels[pair.texts[-1].text].append(pair.name)
+    return {
+        text
+        for text, names in labels.items()
+        if 2 * len(names) > len(pairs) and len(set(names)) >= _BOX_OF_PAIRS and text.isalpha()
+    }
+
+
 def _look_alike(box: Box, other: Box) -> bool:
     """As the entries of a list do, however often one of them recurs."""
     return (box.tag, box.classes, box.parent) == (other.tag, other.classes, other.parent)
@@ -182,6 +195,7 @@ def _measure(rule: Rule, labels: dict[str, Uses]) -> None:
     climbs = Counter(pair.climb for pair in pairs if pair.scope)
     rule.reach = min((climb for climb, count in climbs.items() if count >= _USUAL * len(pairs)), default=1)
     rule.inline = sum(pair.inline for pair in pairs) >= _ALWAYS * len(pairs)
+    rule.trailers |= _row_tools(pairs)
     for name, uses in labels.items():
         far = sum(pair.climb > rule.reach or (rule.inline and not pair.inline) for _, pair in uses)
         if far >= max(FEWEST_PAGES, _ALWAYS * len(uses)):

@@ -51,7 +51,7 @@ def is_repeated(uses: Uses) -> bool:
     if len(values) <= _REPEATED * len({value[:3] for value in values}):
         return False
     adjacent = sum(
-        before.label.first < pair.label.first <= before.label.last + 1 + len(before.texts)
+        before.label.first < pair.label.first <= max([before.label.last + 1, *(s.stop for s in before.spans)])
         for (_, before), (_, pair) in pairwise(uses)
     )
     return adjacent < (len(values) - len({number for number, _ in uses})) / 2

@@ -44,7 +44,12 @@ def without_boilerplate(view: View, texts: list[Text], trailers: Set[str] = froz
         place = view.places[text.box.index]
         is_fixed = text.text in trailers or bool(place and place is not home and text.text in place.fixed)
         is_fixed = is_fixed or (not place and is_button(view, text))
-        if ends_line and is_fixed and (text.link or text.box.tag == "a" or is_phrase(text)):
+        is_fixed = is_fixed and not (text.link and text.link is texts[0].link)
+        if (
+            ends_line
+            and is_fixed
+            and (text.link or text.box.tag == "a" or is_phrase(text) or text.text in trailers)
+        ):
             while kept and dropping and kept[-1].gap < LINE:
                 kept.pop()  # The full stop after it.
         else:
