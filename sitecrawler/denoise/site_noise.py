@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
+from statistics import mean
 
 from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.repetition import (
@@ -24,6 +25,7 @@ _BODY_SHARE = 0.75  # Of the region's prose, the main text holds this much.
 _PERIPHERAL = 0.7  # Of a side column, this much is links and noise.
 _LARGE = 40  # Texts. A block with more lays out the page; one with fewer may be a box of pairs.
 _MENU = 10  # Texts.
+_SENTENCE_BYTES = 40
 _NEAR = 3  # Levels above the headline.
 _COUNT_LENGTH = 30  # "See all 17 comments".
 _STRAY_ELEMENTS = 4  # A menu marks the current page, or gains an entry.
@@ -40,6 +42,7 @@ _TOOLS = re.compile(
 _NEIGHBOUR = re.compile(r"(?<![a-z])(prev|previous|next|related|similar|sponsored)(?![a-z])")
 _CHROME = re.compile(r"(?<![a-z])(nav|navbar|navbox|navigation|menu|footer|foot|topbar|copyright)(?![a-z])")
 _HIDDEN = re.compile("display:none|visibility:hidden")
+_VOICES = re.compile("comment|review")
 _REVIEW = re.compile(r"(?<![a-z])review(?![a-z])")
 
 
@@ -115,7 +118,7 @@ def _other_items(sample: Sample, place: Place, near_headline: set[Place]) -> str
     )
     if (is_named or _holds_reviews(sample, place)) and _size(sample, place) > 3:
         return "aside"
-    if _OTHER_ITEMS.search(words) and _is_bare_heading(sample, place):
+    if _VOICES.search(words) and _is_bare_heading(sample, place):
         return "aside"
     if _is_linked_cards(sample, place):
         return "cards"
@@ -129,21 +132,27 @@ def _is_summary_of_reviews(sample: Sample, place: Place) -> bool:
     """Scores and counts, with little that differs between pages."""
     tally = sample[place]
     is_brief = tally.length < _COUNT_LENGTH * tally.pages and len(tally.boxes) == tally.pages
-    return is_brief and sample.comparable and bool(re.search("comment|review", words_of(place)))
+    return is_brief and sample.comparable and bool(_VOICES.search(words_of(place)))
 
 
 def _is_bare_heading(sample: Sample, place: Place) -> bool:
-    """A heading over no more than a count, where a script will bring the entries."""
+    """A heading over no more than a link with a count, where a script will bring the entries."""
     is_headed = any(child.tag in HEADINGS and child.fixed for child in place.children)
-    return is_headed and sample[place].length < _COUNT_LENGTH * sample[place].pages
+    linked = sum(sample[inner].length for inner in place.walk() if inner.tag == "a")
+    return is_headed and linked == sample[place].length < _COUNT_LENGTH * sample[place].pages
 
 
 def _holds_reviews(sample: Sample, place: Place) -> bool:
-    """One review may be the page's subject. Several, of several parts each, are its readers'."""
+    """One review may be the page's subject. Several, each with a sentence, are its readers'."""
     if not _REVIEW.search(words_of(place)):
         return False
     named = (inner for inner in (place, *place.children) if _REVIEW.search(words_of(inner)))
-    return any(repeats(sample, inner) and len(inner.children) > 2 for inner in named)
+    entries = (sample[inner].boxes for inner in named if repeats(sample, inner) and len(inner.children) > 2)
+    return any(
+        mean(len(sample.pages[number].text_of(box).encode()) for number, box in boxes[:EXAMINED])
+        > _SENTENCE_BYTES
+        for boxes in entries
+    )
 
 
 def _is_own_text(sample: Sample, place: Place) -> bool:

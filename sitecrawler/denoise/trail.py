@@ -4,6 +4,7 @@ import re
 
 from sitecrawler.denoise.pattern_tree import Place, words_of
 from sitecrawler.denoise.sample import Sample
+from sitecrawler.page import LINE
 
 _NAMED = re.compile(r"crumb|(?<![a-z])(bread|pathway|mianbao\w*)(?![a-z])")
 _ARROWS = frozenset({">", ">>", "›", "»", "→", "->"})
@@ -20,7 +21,9 @@ def is_breadcrumb(sample: Sample, place: Place) -> bool:
         return False
     texts = sample.pages[number].texts[box.start : box.end]
     arrows = [at for at, text in enumerate(texts) if text.text in _ARROWS and at and texts[at - 1].link]
-    return len(arrows) > 1 and texts[arrows[0] - 1].box.around(texts[arrows[-1]].box) is box
+    if len(arrows) < 2 or any(text.gap >= LINE for text in texts[1:]):
+        return False
+    return texts[arrows[0] - 1].box.around(texts[arrows[-1]].box) is box
 
 
 def is_in_breadcrumb(sample: Sample, place: Place) -> bool:

@@ -41,6 +41,7 @@ _INVISIBLE = " \u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _NOSCRIPT_PAGE_LENGTH = 1000
 # So many texts of known noise are kept, to end the value before it and to mark a margin. Of a repeat, one.
 _OPENING = 8
+_WITH_BLANKS = 3  # Nodes: an element, and white space on both sides.
 
 
 class Guide(Protocol):
@@ -158,13 +159,17 @@ def _add_preformatted(texts: list[Text], text: Text) -> int:
 
 
 def _is_icon(classes: str, text: str) -> bool:
-    return "material-" in classes or ("icon" in classes and len(text) == 1 and "\ue000" <= text <= "\uf8ff")
+    is_named = "material-icons" in classes or "material-symbols" in classes
+    return is_named or ("icon" in classes and len(text) == 1 and "\ue000" <= text <= "\uf8ff")
 
 
 def _is_content(element: Element, parent: Box) -> bool:
     """Whether an element that is noise as a rule holds something to read here."""
     if element.tag == "i":  # An icon font draws a picture for a name, or for a character of its own.
-        return not (len(element) and _is_icon(element.attr("class") or "", element.text.strip()))
+        if not len(element) or not _is_icon(element.attr("class") or "", text := element.text.strip()):
+            return True
+        is_alone = len(parent.element) <= _WITH_BLANKS and text == parent.element.text.strip()
+        return is_alone and parent.tag in ("td", "dd") and text.isascii()  # A tick or a cross is the value.
     if element.tag == "button":  # An accordion's heading.
         return parent.tag in HEADINGS or parent.tag == "dt"
     return element.find(["p", "h1", "td"]) is not None and len(element.text) > _NOSCRIPT_PAGE_LENGTH

@@ -43,6 +43,7 @@ _OPENINGS = (Shape.LEAD, Shape.TURN, Shape.SPLIT)
 _SELLER = re.compile(
     r"seller|vendor|dealer|advertiser|employer|landlord|broker|(?<![a-z])(agent|contact|owner)(?![a-z])"
 )
+_BUILT_IN = re.compile("date|published|authors?( name)?$")
 _SURE_FACTS = ("price", "description", TRAIL, "address", "rating", "phone", "email")
 """With no other page to compare, a fact is told from the template only by being one of these."""
 
@@ -173,9 +174,7 @@ def _name_field(pages: list[Found]) -> str | None:
 
 def _is_built_in(fact: Fact, name: str, body: Place) -> bool:
     """Whether an article's record has the fact already, as its text, date or authors."""
-    return (
-        body.holds(fact.place) or fact.place.holds(body) or name.startswith(("date", "published", "author"))
-    )
+    return body.holds(fact.place) or fact.place.holds(body) or bool(_BUILT_IN.match(name))
 
 
 def _named(names: dict[Fact, str], values: dict[Fact, list[Value | None]], labels: set[str]) -> list[Fact]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile
 
 from sitecrawler.article.clues import Clues
 from sitecrawler.article.images import find_images
@@ -19,7 +19,7 @@ from sitecrawler.template.labels.subject import stop_after_other_items, stop_in_
 from sitecrawler.template.values.fields import labelled_fields
 from sitecrawler.template.values.pair import Pair
 from sitecrawler.template.values.pairs import read_pairs
-from sitecrawler.template.values.wording import flat
+from sitecrawler.template.values.wording import flat, is_button, is_unseen
 from sitecrawler.template.view import View
 
 _FEWEST_USUAL = 3  # Columns. A page with one in this many of them is not plainly of the type.
@@ -139,12 +139,11 @@ class Template:
 
 def _without_additions(view: View, headline: list[Text]) -> list[Text]:
     """A hidden "Sold" opens some headlines, and a button ends others. A brand is in the title tag too."""
-    own = [
-        at for at, text in enumerate(headline) if not view.is_fixed(text) or text.text in view.page.title_tag
-    ]
-    if not own:
-        return []
-    closing = takewhile(
-        lambda text: text.box is headline[own[-1]].box or not text.box.classes, headline[own[-1] :]
-    )
-    return [*headline[own[0] : own[-1]], *closing]
+
+    def is_added(text: Text) -> bool:
+        return view.is_fixed(text) and text.text not in view.page.title_tag
+
+    own = list(dropwhile(is_added, headline))
+    while own and is_added(own[-1]) and (is_unseen(own[-1].box) or is_button(view, own[-1])):
+        own.pop()
+    return own

@@ -214,7 +214,7 @@ def test_a_description_may_open_with_its_authors_subheading():
 
 def test_a_struck_price_and_a_button_are_no_part_of_the_title():
     def page(item):
-        name = f"<span id=name>{item.name}</span> <s>${item.amount}</s> <span class=tool>hide this</span>"
+        name = f"<span id=name>{item.name}</span> <s>${item.amount}</s> <span class=sr-only>hide</span>"
         return f"<title>{item.name}</title><h1>{name}</h1>{rows([('Maker', item.maker)])}"
 
     record = sitecrawler.learn(page(Item(n)) for n in range(40)).extract(page(item := Item(1000)))

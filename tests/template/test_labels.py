@@ -651,7 +651,7 @@ def test_a_value_beside_its_label_keeps_its_authors_subheadings():
 def test_an_id_counts_in_the_trail_and_a_side_column_and_a_row_of_links_does_not():
     def page(item):
         trail = f"<ul class=crumbs><li><a href=/>Home</a><li>Item: <em>N8{item.number}E</em></ul>"
-        near = " ".join(f"<a href=/{n}>{item.hanzi(3)}</a>" for n in range(10))
+        near = " ".join(f"<a href=/{n}>{item.hanzi(3)}</a>" for n in range(12))
         side = f"<dl><dt>Near:<dd>{near}</dl><p><b>Advert ID:</b> {2495818000 + item.number}</p>"
         html = frame(item.name, f"{rows([('Maker', item.maker)])}<p class=copy>{item.prose}</p>")
         html = html.replace("<div id=main>", f"{trail}<div id=main>")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from sitecrawler.article.dates import stated, words
@@ -84,11 +84,11 @@ class _Dates:
         yield from self._machine(stated.dated(page))
         yield from self._printed(around.tail[::-1], _ALONE, in_url)
         yield from in_url
-        for line in around.tail[-1:]:  # A link to the section may share the closing line.
-            plain = [text for text in line.texts if not text.link]
-            yield from self._printed([Line(join(plain), plain, line.start)] if plain else [], _BRACKETS, [])
         if page.fetched:
             yield from self._partial([*around.under_headline, *around.above_headline], page.fetched)
+        for line in around.tail[-1:]:  # A link to the section may follow the closing date.
+            if opening := list(takewhile(lambda text: not text.link, line.texts)):
+                yield from self._printed([Line(join(opening), opening, line.start)], _BRACKETS, [])
         labelled = list(self._printed(self._labelled_anywhere(), 0, []))
         if len(labelled) == 1:
             yield labelled[0]

@@ -56,7 +56,8 @@ class Units:
 
     def _holds_prices(self, place: Place) -> bool:
         prices = sum(bool(PRICE.fullmatch(text.text)) for _, text in self.free[place])
-        return 2 * prices > self.sample[place].pages
+        is_own = place is self.headline or 2 * prices > self.sample[place].texts.total()
+        return is_own and 2 * prices > self.sample[place].pages
 
     def _is_link_list(self, place: Place) -> bool:
         """Entries that each hold a link and more: a ranking, with its counts or dates."""

@@ -22,7 +22,7 @@ def label_column(view: View, position: int) -> Box | None:
     own = texts[position : column.end]
     if any(text.link or text.gap < LINE or text.text.endswith(COLONS) for text in own[1:]):
         return None
-    if own[0].box.tag in HEADINGS and own[1].box.tag != own[0].box.tag:
+    if own[0].box.tag in HEADINGS and own[1].box.tag == "li":
         return None  # A heading over its list.
     if 2 * sum(map(view.is_fixed, own)) <= len(own) or not (values := values_opposite(view, column)):
         return None

@@ -16,7 +16,8 @@ _NUMBERING = re.compile(
 )
 _PADDING = re.compile(rf"(?<=[{CJK}])\s+(?=[{CJK}])(?![\uac00-\ud7af]{{2}})(?<![\uac00-\ud7af]{{2}} )")
 _SENTENCE = re.compile(r"[。！，；“”]|[a-z]{4}[.!?] [A-Z]|^\W*$|^[\d\W]+$")
-_DATE = re.compile(r"(^|, |day )(\d\d?\.? [^\W\d]{3,9},?|[^\W\d]{3,9} \d\d?,) \d{4}$")
+# The day's date, as a page's head or foot prints it.
+_TODAY = re.compile(r"\w+(day|tag|woch|di|dag),? (\d\d?\.? \w{3,9},?|\w{3,9} \d\d?,) \d{4}")
 _LEADS_TO_TITLE = re.compile(r"(\s(of|for|de|du|von|für|zu|di|van)\s*|[《「“\"])$")
 _FOLLOWS_TITLE = re.compile(r"^[》」”\"]?\s*(['’]s\b|[的の의])?")
 
@@ -30,7 +31,7 @@ def name_of(text: str) -> str:
     if name.startswith(("(", "（")) and not name.endswith((")", "）")):
         name = name[1:]
     too_long = len(name) > LONGEST or len(ANY_CJK.findall(name)) > _LONGEST_CJK
-    return "" if too_long or _SENTENCE.search(name) or _DATE.search(name) else name
+    return "" if too_long or _SENTENCE.search(name) or _TODAY.fullmatch(name) else name
 
 
 def without_title(text: str, title: str) -> str:

@@ -8,8 +8,9 @@ from sitecrawler.page import HEADINGS, LINE, Box, Text, join, leads_away
 from sitecrawler.template.labels.colons import COLON, COLONS
 from sitecrawler.template.labels.label import MOST_TEXTS, Label, Shape, make_label
 from sitecrawler.template.labels.names import ANY_CJK
-from sitecrawler.template.money import CURRENCY
+from sitecrawler.template.money import CURRENCY, PRICE, SYMBOLS
 from sitecrawler.template.tables import has_row_to_itself, row_below
+from sitecrawler.template.values.wording import is_unseen
 from sitecrawler.template.view import View
 
 _TERM_TAGS = frozenset({"th", "dt", "label"})
@@ -17,17 +18,17 @@ _HEADING_TAGS = HEADINGS | {"legend", "summary", "caption"}
 _UNIT = re.compile(rf"{CURRENCY.pattern}|亿|/.{{1,3}}|平方?米|[kmc]?[mgl]²?|TTC|HT|(in|ex)[ck]l?\b.*")
 _FEWEST_CAPTIONS = 3
 _SENTENCE_ENDS = ("。", "；", "！", ";", "!")
-_UNSEEN = re.compile("sr-only|visually-?hidden|screen-?reader")
-_NUMBER = re.compile(r"[$€£¥￥]?\d[\d.,\s]*([kKmM万元+%€]|m²|㎡)?")
+_NUMBER = re.compile(rf"[{SYMBOLS}]?\d[\d.,\s]*([kKmM万元+%€]|m²|㎡)?")
 
 
 def without_colon(view: View, position: int) -> Label | None:
     texts = view.texts
     text = texts[position]
     box = text.box
-    # A heading for screen readers alone names a region of the page, and not the value that opens it.
-    if text.text.endswith(_SENTENCE_ENDS) or (box.tag in HEADINGS and _UNSEEN.search(box.classes)):
+    if text.text.endswith(_SENTENCE_ENDS):
         return None
+    if box.tag in HEADINGS and is_unseen(box) and PRICE.fullmatch(join(texts[position + 1 : position + 2])):
+        return None  # It names a region for screen readers, and not the price that opens it.
     if box.start != position:
         return _bare(view, position)
     # The first text of a cell or heading stands for all of it.
@@ -43,7 +44,7 @@ def without_colon(view: View, position: int) -> Label | None:
     while box.parent and box.parent.start == position and box.parent.end == position + 1:
         box = box.parent
     parent = box.parent
-    if not parent or text.link or (box.tag == "a" and box.classes):  # A script gives that one its target.
+    if not parent or text.link:
         return None
     stands_out = bool(box.classes) or box.tag in ("b", "strong")
     if box.tag == "dd":
@@ -117,7 +118,10 @@ def _is_caption(view: View, position: int, parent: Box) -> bool:
     own, before = view.places[text.box.index], view.places[value.box.index]
     if not (own and before) or own is before or value.text.endswith(COLONS):
         return False
-    return text.text in own.fixed and len(own.fixed) >= _FEWEST_CAPTIONS and not before.fixed
+    if text.text not in own.fixed or len(own.fixed) < _FEWEST_CAPTIONS or before.fixed:
+        return False
+    peers = (view.texts[at] for at in (position - 2, position + 2) if 0 <= at < len(view.texts))
+    return any(view.places[peer.box.index] is own for peer in peers)
 
 
 def _whole(view: View, box: Box) -> Label | None:

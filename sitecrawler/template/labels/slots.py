@@ -222,6 +222,7 @@ def _are_tags(sample: Sample, place: Place) -> bool:
     rows = Counter(box.parent for _, box in sample[place].boxes)
     full = [count for row, count in rows.items() if row and row.end - row.start == count]
     is_entry = place.tag in ("span", "a", "em", "i", "li")
+    is_entry = is_entry and not (place.parent and repeats(sample, place.parent))  # Those are rows of pairs.
     return is_entry and len(full) >= _ALWAYS * len(rows) and sum(n % 2 for n in full) > _ODD * len(rows)
 
 

@@ -10,7 +10,7 @@ from sitecrawler.denoise.trail import is_in_breadcrumb
 from sitecrawler.page import LINE, Box, join
 from sitecrawler.template.labels.cues import is_chrome
 from sitecrawler.template.labels.delimiters import MARKED, Delimiters, Role, Rule
-from sitecrawler.template.labels.label import Shape, Slot
+from sitecrawler.template.labels.label import CELLS, Shape, Slot
 from sitecrawler.template.margins import Margin
 from sitecrawler.template.values.pair import Pair
 from sitecrawler.template.values.uses import (
@@ -32,7 +32,6 @@ _ALWAYS = 0.95
 _NEARBY = 3  # Levels of the tree.
 _FEWEST_TRAILERS = 10
 _BOX_OF_PAIRS = 3  # Labels.
-_MOST_SIDE_LINKS = 8  # In a value in the margins.
 _WORD = 6  # Characters: "Yes" or "New", but not "Details".
 _FULL_STOPS = ("。", "！", ".", "!")
 
@@ -79,8 +78,7 @@ class Trial:
             name: uses
             for name, uses in labels.items()
             if varies(uses)
-            and not (is_repeated(uses) or has_links_on_their_own_lines(uses))
-            and not lists_other_pages(uses, most_links=_MOST_SIDE_LINKS)
+            and not (is_repeated(uses) or lists_other_pages(uses) or has_links_on_their_own_lines(uses))
         }
         admitted = {name for name, uses in sound.items() if not are_figures(uses)}
         if len(admitted) >= _BOX_OF_PAIRS - 1 and len(sound) >= _BOX_OF_PAIRS:
@@ -152,7 +150,7 @@ class Trial:
         like_fields = place is not None and place.step in self._field_steps
         has_company = like_fields or pair.delimiter.rule.new is not None
         limit = BRIEF_BYTES if has_company and shape is not Shape.SPLIT else TITLE_BYTES
-        if (value := join(pair.texts)).endswith(_FULL_STOPS):
+        if (value := join(pair.texts)).endswith(_FULL_STOPS) and pair.label.box.tag not in CELLS:
             limit = TITLE_BYTES
         is_link = all(text.link for text in pair.texts)  # Among other fields, to the items that share it.
         if len(value.encode()) >= limit or (is_link and not (like_fields and len(value) < _WORD)):
@@ -167,16 +165,13 @@ def _nearby(place: Place | None) -> list[Place]:
 
 
 def _row_tools(pairs: list[Pair]) -> set[str]:
-    """A word that closes the values of many labels, such as "edit". A unit would follow figures."""
-    endings = (pair for pair in pairs if len(pair.texts) > 1 and not pair.texts[-2].text[-1].isdigit())
-    labels: dict[str, list[str]] = defaultdict(list)
-    for pair in endings:
-        labels[pair.texts[-1].text].append(pair.name)
-    return {
-        text
-        for text, names in labels.items()
-        if 2 * len(names) > len(pairs) and len(set(names)) >= _BOX_OF_PAIRS and text.isalpha()
-    }
+    """A word that closes the values of all labels, such as "edit". A unit would follow figures only."""
+    closed = [pair for pair in pairs if len(pair.texts) > 1]
+    for word, count in Counter(pair.texts[-1].text for pair in closed).most_common(1):
+        worded = {pair.name for pair in closed if not any(map(str.isdigit, join(pair.texts)))}
+        if count >= _ALWAYS * len(pairs) and len(worded) >= _BOX_OF_PAIRS and word.isalpha():
+            return {word}
+    return set()
 
 
 def _look_alike(box: Box, other: Box) -> bool:

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from sitecrawler.page import CELL, LINE, join
 from sitecrawler.template.labels.label import CELLS, Shape
-from sitecrawler.template.money import PRICE
+from sitecrawler.template.money import PRICE, SYMBOLS
 from sitecrawler.template.values.pair import Pair
 
 Uses = list[tuple[int, Pair]]
@@ -17,7 +17,7 @@ BRIEF_BYTES = 80
 TITLE_BYTES = 24
 """Links with longer texts lead to other items; shorter ones are tags and names."""
 MOST_LINKS = 12
-"""More links in one value are a menu."""
+"""So many links in one value are a menu."""
 _REWORDED = 0.85  # A long text that has one of two wordings on this share of pages is a notice.
 _FEW_PAGES = 10
 _REPEATED = 1.3  # A label with more values than this on a mean page belongs to reviews or offers.
@@ -25,7 +25,8 @@ _ENTRIES = 2.5  # Linked lines in a mean value.
 _LINKED = 0.6  # Of a value's bytes.
 # A count, a clock or a date, with a word or two.
 _FIGURE = re.compile(
-    r"(\d{1,3}([ ,.]\d{3})*|\d{1,7})\s?[^\d$€£¥￥万元]{0,8}|.{0,14}\d:\d\d.{0,10}"
+    rf"(\d{{1,3}}([ ,.]\d{{3}})*|\d{{1,7}})\s?[^\d{SYMBOLS}万元]{{0,8}}"
+    r"|.{0,14}\d:\d\d.{0,10}"
     r"|\d{1,4}[/.-]\d\d?[/.-]\d{1,4}.{0,4}"
 )
 
@@ -57,7 +58,7 @@ def is_repeated(uses: Uses) -> bool:
     return adjacent < (len(values) - len({number for number, _ in uses})) / 2
 
 
-def lists_other_pages(uses: Uses, most_links: int = MOST_LINKS) -> bool:
+def lists_other_pages(uses: Uses) -> bool:
     texts = [text for _, pair in uses for text in pair.texts]
     captioned = sum(
         bool(a.link and a.gap >= CELL and not b.link and len(b.text) > 2) for a, b in pairwise(texts)
@@ -67,7 +68,7 @@ def lists_other_pages(uses: Uses, most_links: int = MOST_LINKS) -> bool:
     links = [len(text.text.encode()) for text in texts if text.link and not is_address(text.text)]
     if sum(links) <= _LINKED * sum(len(text.text.encode()) for text in texts):
         return False
-    return sum(links) > TITLE_BYTES * len(links) or len(links) > most_links * len(uses)
+    return sum(links) > TITLE_BYTES * len(links) or len(links) >= MOST_LINKS * len(uses)
 
 
 def has_links_on_their_own_lines(uses: Uses) -> bool:

@@ -10,6 +10,7 @@ from sitecrawler.template.view import View
 
 _SEPARATORS = frozenset("/|｜,，、;；>›»→·•&") | {"and", "->", ">>"}
 _BUTTON_CLASS = re.compile(r"(?<![a-z])(btn|button)(?![a-z])", re.I)
+_UNSEEN_CLASS = re.compile("sr-only|visually-?hidden|screen-?reader")
 _PHRASE_BYTES = 16  # A constant text this long is the site talking; a shorter one may be a unit.
 _LONGEST_ENTRY = 80
 _TEASER = 40  # Characters that must come twice before a text is taken to start over.
@@ -21,6 +22,11 @@ def is_punctuation(text: str) -> bool:
 
 def is_phrase(text: Text) -> bool:
     return len(text.text.encode()) >= _PHRASE_BYTES and text.box.tag != "li"
+
+
+def is_unseen(box: Box) -> bool:
+    """Whether it is for screen readers alone."""
+    return bool(_UNSEEN_CLASS.search(box.classes))
 
 
 def is_button(view: View, text: Text) -> bool:
