@@ -32,10 +32,10 @@ def measure(site: Path, score, options: sitecrawler.Options, sizes: list[int]) -
         sample = [file.read_bytes() for file in pool[:size]]
         started = time.process_time()
         for html in sample:
-            parse(html)
+            parse(html).texts  # noqa: B018 (parses and strips)
         parsed = time.process_time()
         model = sitecrawler.learn(sample, options)
-        seconds = time.process_time() - parsed - 2 * (parsed - started)  # A held page is parsed again.
+        seconds = time.process_time() - parsed - (parsed - started)
         records = {name: asdict(model.extract(file.read_bytes())) for name, file in unseen.items()}
         results.append((score(truth, records).f1, seconds))
     return results

@@ -13,7 +13,7 @@ from sitecrawler.template.tables import has_row_to_itself, row_below
 from sitecrawler.template.values.wording import is_unseen
 from sitecrawler.template.view import View
 
-_TERM_TAGS = frozenset({"th", "dt", "label"})
+TERM_TAGS = frozenset({"th", "dt", "label"})
 _HEADING_TAGS = HEADINGS | {"legend", "summary", "caption"}
 _UNIT = re.compile(rf"{CURRENCY.pattern}|亿|/.{{1,3}}|平方?米|[kmc]?[mgl]²?|TTC|HT|(in|ex)[ck]l?\b.*")
 _FEWEST_CAPTIONS = 3
@@ -34,7 +34,7 @@ def without_colon(view: View, position: int) -> Label | None:
     # The first text of a cell or heading stands for all of it.
     outer: Box | None = box
     while outer and outer.start == position and outer.end - position <= MOST_TEXTS:
-        if outer.tag in _TERM_TAGS or outer.tag == "td" or _is_heading(view.texts, outer):
+        if outer.tag in TERM_TAGS or outer.tag == "td" or _is_heading(view.texts, outer):
             if label := _whole(view, outer):
                 return label
             break
@@ -132,9 +132,9 @@ def _whole(view: View, box: Box) -> Label | None:
     if len(own) > 1:
         if any(COLON.search(text.text) for text in own) or (box.tag == "td" and _holds_a_value(view, box)):
             return None
-        if box.tag not in _TERM_TAGS and box.tag != "td":
+        if box.tag not in TERM_TAGS and box.tag != "td":
             own = _heading_words(own)
-    shape = Shape.TERM if box.tag in _TERM_TAGS else Shape.HEADING
+    shape = Shape.TERM if box.tag in TERM_TAGS else Shape.HEADING
     if box.tag in ("td", "th") and has_row_to_itself(box):
         shape = Shape.HEADING
     elif box.tag == "td":
