@@ -3,7 +3,7 @@
 from sitecrawler.denoise.pattern_tree import Place
 from sitecrawler.page import Box, Page, PageRefused
 from sitecrawler.template.labels.candidates import find_candidates
-from sitecrawler.template.labels.colons import COLONS
+from sitecrawler.template.labels.colons import LABEL_ENDS
 from sitecrawler.template.labels.label import Label, Shape
 from sitecrawler.template.labels.positions import TERM_TAGS
 from sitecrawler.template.view import View
@@ -15,7 +15,7 @@ _PLAIN = (Shape.COLON, Shape.SPLIT, Shape.INNER, Shape.TERM)
 def check_columns(page: Page, *, cards: bool = False) -> None:
     """Raises PageRefused. With `cards`, a long table is many rows, and only its header counts."""
     words = "".join([text.text for text in page.texts])
-    room = MOST_COLUMNS - sum(map(words.count, COLONS))
+    room = MOST_COLUMNS - sum(map(words.count, LABEL_ENDS))
     if len(page.texts) / 2 <= room or sum(_may_be_label(page, box) for box in page.boxes) <= room:
         return  # A label needs a value too, and a colon or a cell.
     labels = find_candidates(View(page, Place("body")))

@@ -40,6 +40,8 @@ def test_a_page_with_too_many_columns_is_skipped(project, name):
         ("<dt>{}</dt><dd>{} g</dd>", "dl"),
         ("<b>{}:</b> {} g<br>", "div"),
         ("{}: {} g; ", "div"),
+        ("<p>【{}】{} g</p>", "div"),
+        ("<p>{} item # {}</p>", "div"),
     ],
 )
 def test_the_limit_holds_in_any_markup(markup):

@@ -10,6 +10,8 @@ from sitecrawler.template.labels.names import CJK
 from sitecrawler.template.view import View
 
 COLONS = (":", "：", "︰")
+LABEL_ENDS = (*COLONS, "】", "# ")
+"""Every match of `COLON` stands at one of these."""
 # Not the colon of a clock time, a ratio, a URL or a C++ name.
 COLON = re.compile(
     r"(?<!:)[:：︰](?!:|//)(?!(?<=\d.)\d)|(?<=[^\W\d]\d)[:：]|(?<=-\d\d):(?=\d{4})"
