@@ -39,6 +39,11 @@ class Tally:
     weight: int = 0
     """How much differs between pages outside links."""
 
+    @property
+    def size(self) -> int:
+        """The number of texts in all its elements."""
+        return sum(box.end - box.start for _, box in self.boxes)
+
 
 class Sample:
     """Pages of one type, their pattern tree, and a tally for each place."""

@@ -111,14 +111,15 @@ def _other_items(sample: Sample, place: Place, near_headline: set[Place]) -> str
     words = words_of(place)
     if _NEIGHBOUR.search(words) and _is_links(sample, place):
         return "aside"
+    is_of_readers = bool(_VOICES.search(words))
+    is_summary = is_of_readers and place.parent in near_headline and _is_summary(sample, place)
     # Authors also call a synopsis "related", so the name alone is not enough.
-    is_summary = place.parent in near_headline and _is_summary_of_reviews(sample, place)
     is_named = _TOOLS.search(words) or (
         _OTHER_ITEMS.search(words) and not (is_summary or _is_own_text(sample, place))
     )
     if (is_named or _holds_reviews(sample, place)) and _size(sample, place) > 3:
         return "aside"
-    if _VOICES.search(words) and _is_bare_heading(sample, place):
+    if is_of_readers and _is_bare_heading(sample, place):
         return "aside"
     if _is_linked_cards(sample, place):
         return "cards"
@@ -128,11 +129,11 @@ def _other_items(sample: Sample, place: Place, near_headline: set[Place]) -> str
     return "cards" if cards and rest < 4 * sample[place].pages and place.tag not in ("td", "dd") else None
 
 
-def _is_summary_of_reviews(sample: Sample, place: Place) -> bool:
+def _is_summary(sample: Sample, place: Place) -> bool:
     """Scores and counts, with little that differs between pages."""
     tally = sample[place]
     is_brief = tally.length < _COUNT_LENGTH * tally.pages and len(tally.boxes) == tally.pages
-    return is_brief and sample.comparable and bool(_VOICES.search(words_of(place)))
+    return is_brief and sample.comparable
 
 
 def _is_bare_heading(sample: Sample, place: Place) -> bool:
@@ -207,8 +208,7 @@ def _is_links(sample: Sample, place: Place) -> bool:
 
 def _size(sample: Sample, place: Place) -> float:
     """The mean number of texts in an element there."""
-    boxes = sample[place].boxes
-    return sum(box.end - box.start for _, box in boxes) / len(boxes)
+    return sample[place].size / len(sample[place].boxes)
 
 
 def _chrome(sample: Sample, place: Place, in_region: bool) -> str | None:

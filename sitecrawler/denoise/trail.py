@@ -36,8 +36,5 @@ def find_trail(sample: Sample, places: list[Place]) -> Place | None:
         return None
     lone = (place for place in trail.walk() if len(sample[place].boxes) == sample[place].pages)
     inner = (place for place in lone if place.tag in ("ol", "ul") or is_breadcrumb(sample, place))
-    return [trail, *(place for place in inner if 2 * _texts_at(sample, place) > _texts_at(sample, trail))][-1]
-
-
-def _texts_at(sample: Sample, place: Place) -> int:
-    return sum(box.end - box.start for _, box in sample[place].boxes)
+    half = sample[trail].size / 2
+    return [trail, *(place for place in inner if sample[place].size > half)][-1]

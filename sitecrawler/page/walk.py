@@ -158,18 +158,25 @@ def _add_preformatted(texts: list[Text], text: Text) -> int:
     return gap_in(text.raw[len(text.raw.rstrip()) :])
 
 
-def _is_icon(classes: str, text: str) -> bool:
-    is_named = "material-icons" in classes or "material-symbols" in classes
-    return is_named or ("icon" in classes and len(text) == 1 and "\ue000" <= text <= "\uf8ff")
+def _is_icon(element: Element) -> bool:
+    """An icon font draws a picture for a name, or for a character of its own."""
+    classes = element.attr("class") or ""
+    if "material-icons" in classes or "material-symbols" in classes:
+        return True
+    return "icon" in classes and len(text := element.text.strip()) == 1 and "\ue000" <= text <= "\uf8ff"
+
+
+def _is_whole_value(icon: Element, parent: Box) -> bool:
+    """A named tick or cross that has a cell to itself."""
+    if parent.tag not in ("td", "dd") or len(parent.element) > _WITH_BLANKS:
+        return False
+    return (name := icon.text.strip()).isascii() and name == parent.element.text.strip()
 
 
 def _is_content(element: Element, parent: Box) -> bool:
     """Whether an element that is noise as a rule holds something to read here."""
-    if element.tag == "i":  # An icon font draws a picture for a name, or for a character of its own.
-        if not len(element) or not _is_icon(element.attr("class") or "", text := element.text.strip()):
-            return True
-        is_alone = len(parent.element) <= _WITH_BLANKS and text == parent.element.text.strip()
-        return is_alone and parent.tag in ("td", "dd") and text.isascii()  # A tick or a cross is the value.
+    if element.tag == "i":
+        return not len(element) or not _is_icon(element) or _is_whole_value(element, parent)
     if element.tag == "button":  # An accordion's heading.
         return parent.tag in HEADINGS or parent.tag == "dt"
     return element.find(["p", "h1", "td"]) is not None and len(element.text) > _NOSCRIPT_PAGE_LENGTH

@@ -35,6 +35,7 @@ from sitecrawler.template.view import View
 _SAME = 0.9
 _NAME_AMONG = 4  # First fields.
 _LONGEST_NAME = 200
+_RUNNING_BYTES = 200  # A longer value in an article's text is the text.
 _TYPICAL = 25  # Pages that show what kind a type is.
 _SMALL_SAMPLE = 10
 _MOST_FACTS = 15
@@ -145,7 +146,7 @@ def _leads_into_text(pair: Pair, body: Place | None) -> bool:
     """A story's dateline, or the bold opening of a paragraph, only looks like a label."""
     if not (body and body.holds(pair.label.place) and pair.inline and pair.label.shape in _OPENINGS):
         return False
-    return len(join(pair.texts).encode()) > _LONGEST_NAME
+    return len(join(pair.texts).encode()) > _RUNNING_BYTES
 
 
 def _keep_to_the_story(template: Template, pages: list[list[Pair]]) -> None:

@@ -44,7 +44,7 @@ def learn_facts(
     trail = find_trail(sample, visible(sample.root))
     places = [place for place in places if not is_in_breadcrumb(sample, place)]
     places[:0] = [trail] if trail else []
-    places.sort(key=lambda place: not (is_subtitle(place, units.headline)))
+    places.sort(key=lambda place: not is_subtitle(place, units.headline))
     titles = {view.title for view in views}
     left = [dict(positions) for positions in taken]
     learned = []

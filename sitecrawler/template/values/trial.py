@@ -167,11 +167,10 @@ def _nearby(place: Place | None) -> list[Place]:
 def _row_tools(pairs: list[Pair]) -> set[str]:
     """A word that closes the values of all labels, such as "edit". A unit would follow figures only."""
     closed = [pair for pair in pairs if len(pair.texts) > 1]
-    for word, count in Counter(pair.texts[-1].text for pair in closed).most_common(1):
-        worded = {pair.name for pair in closed if not any(map(str.isdigit, join(pair.texts)))}
-        if count >= _ALWAYS * len(pairs) and len(worded) >= _BOX_OF_PAIRS and word.isalpha():
-            return {word}
-    return set()
+    endings = Counter(pair.texts[-1].text for pair in closed)
+    usual = {word for word, count in endings.items() if count >= _ALWAYS * len(pairs) and word.isalpha()}
+    worded = (pair.name for pair in closed if not any(map(str.isdigit, join(pair.texts))))
+    return usual if usual and len(set(worded)) >= _BOX_OF_PAIRS else set()
 
 
 def _look_alike(box: Box, other: Box) -> bool:
